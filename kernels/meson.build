@@ -1,0 +1,55 @@
+# Each workload's folder adds its variants to these lists, as 'folder/name'.
+portable_kernels = [] # built for both devices
+gpu_kernels = []      # inline PTX, cuBLAS, CUB
+npp_kernels = []
+workload_sources = files('contract.c', 'random.c', 'registry.c', 'vendor.c')
+
+# The registry, in the order of `pmpp-bench list`.
+workloads = ['vecadd', 'grayscale', 'blur', 'matmul', 'stencil', 'transpose']
+
+registry = ''
+foreach workload : workloads
+  if fs.is_file(workload / 'meson.build')
+    subdir(workload)
+    workload_sources += files(workload / 'workload.c', reference_folder / workload + '.c')
+    registry += 'WORKLOAD(@0@) '.format(workload)
+  endif
+endforeach
+subdir('ceilings')
+subdir('emulation')
+
+folders = ''
+foreach folder : vendor_folders
+  folders += '"@0@/",'.format(folder)
+endforeach
+workloads_library = static_library(
+  'workloads', workload_sources,
+  c_args: ['-DPB_WORKLOADS=' + registry, '-DPB_VENDOR_FOLDERS=' + folders, '-ffp-contract=off'],
+  include_directories: root, dependencies: [dl, math, openmp])
+workloads_dep = declare_dependency(link_whole: workloads_library, include_directories: root,
+                                   dependencies: [dl, math, openmp])
+
+# Kernels are looked up by symbol, so their libraries are linked whole and the program exports them.
+kernel_libraries = []
+if have_cuda
+  objects = []
+  foreach kernel : portable_kernels + gpu_kernels + (have_npp ? npp_kernels : [])
+    objects += custom_target(
+      input: kernel + '.cu', output: kernel.underscorify() + '.o', depfile: kernel.underscorify() + '.d',
+      command: nvcc_command + ['-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@'])
+  endforeach
+  if objects.length() > 0
+    kernel_libraries += static_library('cuda_kernels', objects, link_language: 'cpp')
+  endif
+endif
+if have_cpu_device and emulation_ready
+  wrappers = []
+  foreach kernel : portable_kernels
+    wrappers += configure_file(input: 'as_cpp.in', output: kernel.underscorify() + '.cpp',
+                               configuration: {'KERNEL': kernel})
+  endforeach
+  kernel_libraries += static_library('cpu_kernels', wrappers, cpp_args: emulation_args,
+                                     include_directories: root)
+endif
+kernels_dep = declare_dependency(link_whole: kernel_libraries, link_args: '-Wl,--export-dynamic',
+                                 dependencies: [workloads_dep, cuda])
