@@ -1,0 +1,27 @@
+/* Where blur keeps its sizes, parameters and buffers, for the workload and its kernels alike. */
+#ifndef PB_BLUR_H
+#define PB_BLUR_H
+
+#include "kernels/contract.h"
+#include "reference/blur.h"
+
+enum { PB_BLUR_WIDTH, PB_BLUR_HEIGHT };
+enum { PB_BLUR_RADIUS, PB_BLUR_CHANNELS };
+enum { PB_BLUR_INPUT, PB_BLUR_OUTPUT };
+
+enum {
+    PB_BLUR_MAX_RADIUS = 2047,  /* the sum of a white patch, 255 * 4095^2, just fits in 32 bits */
+    PB_BLUR_MAX_SIDE = 1 << 30, /* rows, and samples in a row: either coordinate fits an int, halo and all */
+};
+
+static inline PbBlurShape pb_blur_shape(const PbProblem *problem) {
+    const PbBlurShape shape = {problem->size[PB_BLUR_WIDTH], problem->size[PB_BLUR_HEIGHT],
+                               (int64_t)problem->param[PB_BLUR_CHANNELS].number,
+                               (int64_t)problem->param[PB_BLUR_RADIUS].number};
+    return shape;
+}
+
+/* True, with its description, if `output` is another well-known blur of `input` than the one asked for. */
+bool pb_blur_recognise(PbBlurShape shape, const uint8_t *input, const uint8_t *output, PbMessage *what);
+
+#endif

@@ -1,0 +1,2 @@
+workload_sources += files('recognise.c')
+portable_kernels += ['blur/naive']
