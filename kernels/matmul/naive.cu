@@ -1,0 +1,32 @@
+// The chapter's kernel: one thread makes one element of C, from a row of A and a column of B.
+//
+// threadIdx.x runs along a row of C, so a warp reads one element of A and 32 neighbouring elements of B:
+// the loads are coalesced. There are still two of them for each multiply-add, and they set the pace.
+#include "kernels/matmul/operands.cuh"
+
+namespace {
+
+__global__ void matmul_naive(const float *a, const float *b, float *c, int64_t m, int64_t n, int64_t k) {
+    const int64_t row = pb_thread_row();
+    const int64_t col = pb_thread_col();
+    if (row < m && col < n) {
+        float sum = 0;
+        for (int64_t i = 0; i < k; i++)
+            sum += a[row * k + i] * b[i * n + col];
+        c[row * n + col] = sum;
+    }
+}
+
+bool plan(const PbProblem *problem, PbDim3 block, const PbTarget *, PbGeometry *geometry, PbMessage *) {
+    pb_cover_2d(problem, MATMUL_N, MATMUL_M, block, geometry);
+    geometry->function = pb_function(matmul_naive);
+    return true;
+}
+
+bool enqueue(const PbLaunch *launch, PbMessage *why) {
+    return matmul_launch(launch, why, matmul_naive);
+}
+
+} // namespace
+
+PB_KERNEL(matmul_naive, plan, enqueue);
