@@ -1,0 +1,2 @@
+portable_kernels += ['stencil/naive']
+workload_sources += files('recognise.c')

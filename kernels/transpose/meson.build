@@ -1,0 +1,1 @@
+portable_kernels += ['transpose/naive']
