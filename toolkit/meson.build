@@ -42,14 +42,14 @@ if have_cuda
     nvcc_args += ['-Werror', 'all-warnings', '-Xcompiler', '-Werror']
   endif
   portable_arch = ''
-  foreach arch : get_option('cuda_archs')
+  foreach arch : get_option('gpu_archs')
     nvcc_args += '-gencode=arch=compute_@0@,code=sm_@0@'.format(arch)
     portable_arch = arch.endswith('a') ? portable_arch : arch
   endforeach
   if portable_arch != ''
     nvcc_args += '-gencode=arch=compute_@0@,code=compute_@0@'.format(portable_arch)
   endif
-  if get_option('cuda_archs').contains('90a')
+  if get_option('gpu_archs').contains('90a')
     nvcc_args += '-DPB_HAVE_SM90A'
   endif
 
