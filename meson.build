@@ -21,3 +21,29 @@ have_cpu_device = boost_context.found()
 subdir('toolkit')
 subdir('reference')
 subdir('kernels')
+
+relative_path = [find_program('realpath'), '--canonicalize-missing', '--relative-to']
+data_folder = get_option('datadir') / 'pmpp-bench'
+settings = configuration_data()
+settings.set_quoted('PMPP_VERSION', meson.project_version())
+settings.set_quoted('PMPP_SOURCE_FOLDER', meson.project_source_root())
+settings.set_quoted('PMPP_SOURCE_FROM_BUILD', run_command(
+  relative_path, meson.project_build_root(), meson.project_source_root(), check: true).stdout().strip())
+settings.set_quoted('PMPP_DATA_FROM_BIN', run_command(
+  relative_path, get_option('prefix') / get_option('bindir'), get_option('prefix') / data_folder,
+  check: true).stdout().strip())
+settings.set_quoted('PMPP_CUDA_VERSION', cuda_version)
+settings.set_quoted('PMPP_NVCC', have_cuda ? nvcc.full_path() : '')
+settings.set10('PMPP_HAVE_CUDA', false)
+settings.set10('PMPP_HAVE_CPU_DEVICE', false)
+settings.set10('PMPP_HAVE_NPP', have_npp)
+
+subdir('bench')
+configure_file(output: 'config.h', configuration: settings)
+program = executable('pmpp-bench', cli_sources, dependencies: [bench_dep, kernels_dep], install: true)
+
+foreach folder : ['tests', 'packaging']
+  if fs.is_file(folder / 'meson.build')
+    subdir(folder)
+  endif
+endforeach

@@ -1,0 +1,112 @@
+#include "bench/cli/command.h"
+
+#include "bench/base/file.h"
+#include "config.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <string.h>
+
+/* Meson writes PMPP_COMMANDS from the list in meson.build: COMMAND(run), and so on. */
+#define COMMAND(name) extern const Command name##_command;
+PMPP_COMMANDS
+#undef COMMAND
+#define COMMAND(name) &name##_command,
+static const Command *const commands[] = {PMPP_COMMANDS NULL};
+#undef COMMAND
+
+static void print_help(FILE *stream) {
+    fputs("Check CUDA kernels against a reference, time them across block shapes, and say why one wins.\n\n"
+          "Usage: pmpp-bench COMMAND [ARGUMENTS]\n"
+          "       pmpp-bench CONFIG.json [OPTIONS]     short for `run`\n\nCommands:\n",
+          stream);
+    for (const Command *const *command = commands; *command; command++)
+        if ((*command)->summary)
+            fprintf(stream, "  %-9s %s\n", (*command)->name, (*command)->summary);
+    fputs("\nExamples:\n"
+          "  pmpp-bench configs/matmul.json\n"
+          "  pmpp-bench check my_blur.cu --as blur\n"
+          "  pmpp-bench explain grayscale --size 76x62 --block 16x16\n"
+          "  pmpp-bench compare results/before results/after\n\n"
+          "Exit status: 0 all well; 1 a kernel failed or got slower; 2 bad input, or nothing to run;\n"
+          "3 this machine cannot do it; 4 `compare` cannot decide; 130 interrupted.\n"
+          "`pmpp-bench COMMAND --help` lists a command's options, and `pmpp-bench --version` the version.\n",
+          stream);
+}
+
+static const Command *find_command(const char *name) {
+    for (const Command *const *command = commands; *command; command++)
+        if (strcmp((*command)->name, name) == 0)
+            return *command;
+    return NULL;
+}
+
+static ExitStatus refuse_command(const char *word, Error *error) {
+    const char *names[sizeof commands / sizeof(Command *)];
+    size_t count = 0;
+    for (const Command *const *command = commands; *command; command++)
+        if ((*command)->summary)
+            names[count++] = (*command)->name;
+    const char *nearest = text_nearest(word, names, count);
+    if (nearest)
+        error_set(error, EXIT_INPUT, "\"%s\" is no command and no file; did you mean `%s`?", word, nearest);
+    else
+        error_set(error, EXIT_INPUT, "\"%s\" is no command and no file; see `pmpp-bench --help`", word);
+    return EXIT_INPUT;
+}
+
+static bool is_help(const char *word) {
+    return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
+}
+
+static ExitStatus run_command_line(const Command *command, int count, char **words, Error *error) {
+    for (int i = 0; i < count && strcmp(words[i], "--") != 0; i++)
+        if (is_help(words[i])) {
+            command_print_help(command, stdout);
+            return EXIT_OK;
+        }
+    Arguments arguments;
+    const ExitStatus status = arguments_parse(command, count, words, &arguments, error)
+                                  ? command->run(&arguments, error)
+                                  : error->status;
+    arguments_free(&arguments);
+    return status;
+}
+
+static ExitStatus dispatch(int count, char **words, Error *error) {
+    if (count == 0) {
+        print_help(stderr);
+        return EXIT_INPUT;
+    }
+    if (is_help(words[0]) || strcmp(words[0], "help") == 0) {
+        const Command *topic = count > 1 ? find_command(words[1]) : NULL;
+        topic ? command_print_help(topic, stdout) : print_help(stdout);
+        return EXIT_OK;
+    }
+    if (strcmp(words[0], "--version") == 0) {
+        puts("pmpp-bench " PMPP_VERSION);
+        return EXIT_OK;
+    }
+    const Command *command = find_command(words[0]);
+    if (command)
+        return run_command_line(command, count - 1, words + 1, error);
+    if (words[0][0] == '-' || strpbrk(words[0], "./") || file_exists(words[0]))
+        return run_command_line(find_command("run"), count, words, error);
+    return refuse_command(words[0], error);
+}
+
+int main(int argc, char **argv) {
+    /* The locale is left at "C" on purpose: numbers are read and written alike everywhere. */
+    signal(SIGPIPE, SIG_IGN); /* a closed pipe or a size limit must not cost the results */
+    signal(SIGXFSZ, SIG_IGN);
+    Error error = {0};
+    ExitStatus status = dispatch(argc - 1, argv + 1, &error);
+    const bool printed = fflush(stdout) == 0 || errno == EPIPE;
+    if (!printed && status == EXIT_OK) {
+        status = EXIT_MACHINE;
+        error_set(&error, status, "cannot write to standard output: %s", strerror(errno));
+    }
+    if (status != EXIT_OK && error.message[0])
+        notice("%s", error.message);
+    return (int)status;
+}

@@ -1,0 +1,98 @@
+/* A device is this table of operations; cuda/ and cpu/ implement it. Only the worker process opens one. */
+#ifndef DEVICE_DEVICE_H
+#define DEVICE_DEVICE_H
+
+#include "bench/model/case.h"
+#include "bench/model/machine.h"
+
+/* Device memory with a wide unmapped gap on either side. `bytes` is a whole number of pages. */
+typedef struct Region {
+    unsigned char *base;
+    int64_t bytes;
+} Region;
+
+/* A kernel with its arguments. The device supplies `launch.stream`. */
+typedef struct Work {
+    const PbKernel *kernel;
+    PbLaunch launch;
+} Work;
+
+typedef enum FaultKind {
+    FAULT_REFUSED, /* `enqueue` returned false, and the device is still usable; after any other it is not */
+    FAULT_ADDRESS, /* an access to unmapped memory */
+    FAULT_MISALIGNED,
+    FAULT_BOUNDS,  /* an index outside a shared or local array */
+    FAULT_BARRIER, /* a barrier or a warp operation that only some threads reach */
+    FAULT_ASSERT,
+    FAULT_OTHER,
+} FaultKind;
+
+typedef struct Fault {
+    FaultKind kind;
+    PbMessage what;      /* with the thread and the source line, where the device knows them */
+    const void *address; /* of a FAULT_ADDRESS, if the device `locates_faults` */
+} Fault;
+
+/* The order in which a device that can choose runs threads and blocks. A race shows as a difference. */
+typedef enum ThreadOrder { ORDER_FORWARD, ORDER_REVERSE } ThreadOrder;
+
+/* A batch of samples: each piece of work is timed once, in the order given. */
+typedef struct Batch {
+    const Work *const *work;
+    int count; /* at most MAX_BATCH */
+    CacheMode cache;
+    bool gated;           /* queue it all behind a gate, so that launch latency stays out */
+    double *microseconds; /* out: `count` of them */
+    bool gate_expired; /* out: something waited for the device, so the gate gave up and the times are void */
+} Batch;
+
+enum { MAX_BATCH = 64 };
+
+/* How the device is doing just now. What is not known is 0. */
+typedef struct Telemetry {
+    int sm_clock_mhz;
+    const char *throttling;
+    double joules; /* since some moment in the past */
+} Telemetry;
+
+typedef struct Device Device;
+
+typedef struct DeviceOps {
+    bool locates_faults;
+    bool (*open)(int index, Device **device, DeviceInfo *info, Error *error); /* `info` arrives blank */
+    void (*close)(Device *device);
+
+    int64_t (*free_bytes)(Device *device);
+    /* At least `bytes`, aligned to a page. False if there is not enough memory. */
+    bool (*map)(Device *device, int64_t bytes, Region *region);
+    void (*unmap)(Device *device, Region *region);
+
+    /* These four take any alignment, and are done when they return or before the next launch begins. */
+    bool (*upload)(Device *device, void *to, const void *from, int64_t bytes, Fault *fault);
+    bool (*download)(Device *device, void *to, const void *from, int64_t bytes, Fault *fault);
+    bool (*fill)(Device *device, void *to, int byte, int64_t bytes, Fault *fault);
+    /* Depends on every byte and on its offset, but not on the address. */
+    bool (*checksum)(Device *device, const void *data, int64_t bytes, uint64_t *sum, Fault *fault);
+
+    /* Runs the work once and waits for it. */
+    bool (*run)(Device *device, const Work *work, ThreadOrder order, Fault *fault);
+    bool (*time)(Device *device, Batch *batch, Fault *fault);
+
+    /* Optional. */
+    Telemetry (*telemetry)(Device *device);
+    void (*profile)(Device *device, bool on); /* tells a profiler to start or stop its capture */
+} DeviceOps;
+
+extern const DeviceOps cuda_device_ops, cpu_device_ops;
+
+/* NULL if this build lacks the device. */
+const DeviceOps *device_ops(DeviceKind kind);
+
+/* A variant's code for a device, from the program itself or from its module, which stays loaded.
+ * NULL, with the reason, if there is none. A built-in one can be found without opening the device. */
+const PbKernel *device_find_kernel(DeviceKind kind, const Variant *variant, PbMessage *why);
+
+/* Host memory that is free to use, within this process's control group. */
+int64_t host_free_bytes(void);
+
+#endif

@@ -1,0 +1,13 @@
+# Each folder adds its files to bench_sources, and any library that it needs to bench_deps.
+bench_sources = []
+bench_deps = [cjson, dl, math, openmp, threads, workloads_dep, cuda]
+
+foreach folder : ['base', 'model', 'device', 'plan', 'declared', 'image', 'source', 'run', 'report', 'explain',
+                  'profile', 'track', 'cli']
+  if fs.is_file(folder / 'meson.build')
+    subdir(folder)
+  endif
+endforeach
+
+bench_library = static_library('bench', bench_sources, include_directories: root, dependencies: bench_deps)
+bench_dep = declare_dependency(link_with: bench_library, include_directories: root, dependencies: bench_deps)

@@ -1,0 +1,72 @@
+/* What can be said of a time only beside the other times of its run. */
+#include "bench/model/results.h"
+
+#include "bench/base/memory.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Medians repeat between processes to about this, however tight their own bounds are. */
+static const double TIE_MARGIN = 0.01;
+
+static int by_group_variant_time(const void *a, const void *b) {
+    const Result *x = *(Result *const *)a, *y = *(Result *const *)b;
+    int order = strcmp(x->group, y->group);
+    if (order == 0)
+        order = strcmp(x->variant, y->variant);
+    return order ? order : (x->time_us.median > y->time_us.median) - (x->time_us.median < y->time_us.median);
+}
+
+static bool is_tied(const Result *fastest, const Result *other) {
+    return other->time_us.low <= fastest->time_us.high ||
+           other->time_us.median <= fastest->time_us.median * (1 + TIE_MARGIN);
+}
+
+static void set_ceiling(Result *result, const Ceilings *ceilings) {
+    const bool tensor = result->tensor_passes > 0;
+    const double peak_gflops =
+        tensor ? ceilings->tensor_gflops / (double)result->tensor_passes : ceilings->fma_gflops;
+    const double compute_us = result->flops / peak_gflops / 1e3;
+    const double least_us = fmax(compute_us, result->copy_us); /* fmax passes over a NAN */
+    if (least_us > 0) {
+        result->ceiling_share = least_us / result->time_us.median;
+        result->ceiling = xstrdup(least_us == result->copy_us ? "copy" : tensor ? "tensor" : "fma");
+    }
+}
+
+/* `timed` holds the cases of one group, by variant and then by time. */
+static void rank_group(Result **timed, size_t count, const Ceilings *ceilings) {
+    double vendor_us = NAN;
+    for (size_t i = 0; i < count; i++)
+        if (timed[i]->vendor)
+            vendor_us = fmin(vendor_us, timed[i]->time_us.median);
+    const Result *fastest = timed[0];
+    for (size_t i = 0; i < count; i++) {
+        if (strcmp(timed[i]->variant, fastest->variant) != 0)
+            fastest = timed[i];
+        timed[i]->best = is_tied(fastest, timed[i]);
+        timed[i]->vendor_ratio = vendor_us / timed[i]->time_us.median;
+        set_ceiling(timed[i], ceilings);
+    }
+}
+
+void results_rank(Results *results) {
+    Result **timed = xcalloc(results->count, sizeof(Result *));
+    size_t count = 0;
+    for (Result *result = results->items; result && result < results->items + results->count; result++) {
+        free(result->ceiling);
+        result->ceiling = NULL;
+        result->best = false;
+        result->ceiling_share = result->vendor_ratio = NAN;
+        if (result_has_time(result))
+            timed[count++] = result;
+    }
+    qsort(timed, count, sizeof(Result *), by_group_variant_time);
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && strcmp(timed[end]->group, timed[first]->group) == 0)
+            end++;
+        rank_group(timed + first, end - first, &results->ceilings);
+    }
+    free(timed);
+}

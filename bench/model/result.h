@@ -1,0 +1,128 @@
+/* What came of a case. docs/results.md describes the JSON form, whose keys are these members' names.
+ * Every pointer is owned and may be NULL. A number that is not known is NAN, or -1 if it is an integer. */
+#ifndef MODEL_RESULT_H
+#define MODEL_RESULT_H
+
+#include "bench/model/case.h"
+#include "bench/model/record.h"
+#include "bench/model/statistics.h"
+
+typedef enum Status {
+    STATUS_OK,
+    STATUS_WRONG,
+    STATUS_SKIPPED,
+    STATUS_COMPILE_ERROR,
+    STATUS_FAULT,
+    STATUS_TIMEOUT,
+} Status;
+
+extern const char *const status_names[];
+
+static inline bool status_is_failure(Status status) {
+    return status != STATUS_OK && status != STATUS_SKIPPED;
+}
+
+/* The output against the reference, on the inputs that are timed. */
+typedef struct Accuracy {
+    double max_abs, relative_rms;
+    int64_t off_by_one; /* elements, where the workload allows that */
+} Accuracy;
+
+/* How the main kernel was launched, and what the compiler made of it. */
+typedef struct Facts {
+    int64_t registers, local_bytes; /* a thread; local memory holds spills and indexed arrays */
+    int64_t shared_bytes;           /* a block, static and dynamic */
+    int64_t blocks_per_sm;
+    double occupancy;      /* resident warps over the most that a multiprocessor holds */
+    char *occupancy_limit; /* "threads", "registers", "shared memory" or "blocks" */
+    double waves, last_wave_fill;
+    double idle_threads;  /* share of the grid that lies outside the data */
+    double idle_lanes;    /* share of a block's warp lanes that hold no thread */
+    int64_t warp_rows;    /* rows of the output that the first warp touches ... */
+    int64_t warp_columns; /* ... and adjacent elements in each */
+    bool fits_l2;         /* all buffers together */
+    char *throttling;     /* what held the clocks down during sampling, such as "power" */
+    int64_t sm_clock_mhz; /* the lowest seen during sampling */
+} Facts;
+
+typedef struct Element {
+    char *at; /* "row 3, column 70" */
+    double got, expected;
+} Element;
+
+/* Where the errors lie: the output shrunk to at most 64 by 64 cells, a character each, row by row.
+ * '.' right, 'u' never written, 'n' NaN or infinite, 'x' another wrong value. Planes lie on each other. */
+typedef struct ErrorMap {
+    int64_t width, height; /* of the output */
+    int64_t columns, rows;
+    char *cells;
+} ErrorMap;
+
+typedef struct Diagnosis {
+    char *pattern;  /* a fixed word, such as "never_written": docs/verification.md lists them */
+    char *hint;     /* what that usually means, and what to look at */
+    char *size;     /* at which the figures below were taken: "width=76 height=62" */
+    char *smallest; /* the smallest failing size found */
+    char *buffer;
+    char *side; /* "before" or "after" that buffer, for a stray access */
+    int64_t wrong, total;
+    Element first, worst;
+    ErrorMap map;
+    char *reproduce; /* a command */
+} Diagnosis;
+
+typedef struct Result {
+    char *id, *group, *workload, *variant;
+    cJSON *size, *params; /* objects, in the workload's order */
+    PbDim3 block, grid;   /* zero if not known */
+    CacheMode cache;
+    Status status;
+    char *reason;
+
+    /* Only an `ok` case of a timed run has these: ask result_has_time. */
+    Interval time_us;
+    Numbers samples_us; /* in the order taken */
+    double gflops, gbps;
+    double copy_us;  /* a device copy of `bytes`, read plus written, sampled in the same rounds */
+    double energy_j; /* a launch */
+    bool profiled;   /* timed under a profiler, and so never a baseline */
+    char *warning;   /* about the time: below what the hardware allows, or taken without the gate */
+
+    /* Derived from the whole run by results_rank. */
+    bool best;            /* the fastest block shape of its variant in its group, or tied with it */
+    double ceiling_share; /* the least time that the measured ceilings allow, over this time */
+    char *ceiling;        /* the one that sets it: "copy", "fma" or "tensor" */
+    double vendor_ratio;  /* the library's time over this time */
+
+    double flops, bytes;
+    Accuracy error;
+    Facts facts;
+    Diagnosis diagnosis;
+    cJSON *counters; /* from a profiler */
+
+    char *idea;
+    int64_t rung; /* -1 for a user's file */
+    bool own_block, vendor;
+    int64_t tensor_passes;
+    char *source;      /* a user's file */
+    char *notes;       /* lines for the user that change no verdict */
+    char *printed;     /* the start of what the kernel printed */
+    char *fingerprint; /* of all that decides this result, for --resume */
+} Result;
+
+extern const RecordType result_type, diagnosis_type;
+
+/* A result in which nothing is known. */
+Result result_blank(void);
+/* A result that says which case it is, and no more: `skipped` until told otherwise. */
+Result result_for_case(const Group *group, const Case *entry);
+Result result_copy(const Result *result);
+void result_free(Result *result);
+
+/* Sets the status and the reason. Any status but `ok` takes the time away. */
+void result_set_status(Result *result, Status status, const char *format, ...) PRINTF_LIKE(3);
+void result_add_note(Result *result, const char *format, ...) PRINTF_LIKE(2);
+
+bool result_has_time(const Result *result);
+
+#endif

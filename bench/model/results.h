@@ -1,0 +1,66 @@
+/* A whole run: the content of results.json. */
+#ifndef MODEL_RESULTS_H
+#define MODEL_RESULTS_H
+
+#include "bench/model/machine.h"
+#include "bench/model/result.h"
+
+enum { RESULTS_SCHEMA_VERSION = 1 };
+
+/* The part of a sweep that `--shard` chose. */
+typedef struct Shard {
+    int64_t index, count; /* from 1 */
+    int64_t total_cases;  /* in all shards together */
+    char *plan;           /* a hash of their ids: shards of one sweep share it */
+} Shard;
+
+typedef struct RunInfo {
+    char *version; /* of pmpp-bench */
+    char *started; /* ISO 8601, UTC */
+    double seconds;
+    char *host;
+    char *commit; /* of the git repository that holds the config */
+    bool dirty;   /* that repository had uncommitted changes */
+    char *command;
+    char *config_path; /* as typed */
+    cJSON *config;     /* as read; its paths are relative to the folder of `config_path` */
+    int64_t planned;   /* cases; more than there are results if the run was cut short */
+    Shard shard;
+} RunInfo;
+
+typedef struct Results {
+    DeviceInfo device;
+    RunInfo run;
+    Ceilings ceilings;
+    Result *items;
+    size_t count;
+} Results;
+
+extern const RecordType run_info_type;
+
+Results results_blank(void);
+/* Takes over what `result` owns. */
+void results_add(Results *results, Result result);
+void results_free(Results *results);
+
+/* `path` is a results file or the folder that holds one. A failure is an EXIT_INPUT that names it. */
+bool results_read(const char *path, Results *results, Error *error);
+bool results_parse(const char *text, size_t length, Results *results, Error *error);
+/* One line a case, so that the file diffs and greps well. */
+char *results_print(const Results *results);
+bool results_write(const Results *results, const char *path, Error *error);
+
+/* Results sorted by id, for looking them up. It points into `results`. */
+typedef struct ResultIndex {
+    Result **items;
+    size_t count;
+} ResultIndex;
+
+ResultIndex result_index(const Results *results);
+Result *result_index_find(const ResultIndex *index, const char *id);
+void result_index_free(ResultIndex *index);
+
+/* Fills in `best`, `ceiling`, `ceiling_share` and `vendor_ratio` from the times. */
+void results_rank(Results *results);
+
+#endif

@@ -1,0 +1,48 @@
+/* A config file, read and checked. docs/config.md describes what users write. */
+#ifndef PLAN_CONFIG_H
+#define PLAN_CONFIG_H
+
+#include "bench/model/case.h"
+
+typedef struct Size {
+    int64_t value[PB_MAX_SIZES];
+} Size;
+
+typedef struct ParamAxis {
+    PbValue *values;
+    size_t count;
+    bool given; /* false: it holds the workload's default */
+} ParamAxis;
+
+/* Each list is complete: what the config leaves out holds the workload's defaults. Lists grow by APPEND. */
+typedef struct Sweep {
+    const PbWorkload *workload;
+    cJSON *declaration; /* of a workload that the config declares, with absolute paths; or NULL */
+    Variant *variants;  /* a name stands for every row of that name; `when` picks among them */
+    size_t variant_count;
+    Size *sizes;
+    size_t size_count;
+    ParamAxis params[PB_MAX_PARAMS];
+    PbDim3 *blocks;
+    size_t block_count;
+    bool variants_given, sizes_given, blocks_given;
+    Settings settings;
+} Sweep;
+
+typedef struct Config {
+    char *path;  /* as typed; NULL for one made from a command line */
+    cJSON *json; /* as read, in plain JSON */
+    Sweep *sweeps;
+    size_t sweep_count;
+} Config;
+
+/* A failure is an EXIT_INPUT that names the file and the line or JSON path, and leaves `config` empty. */
+bool config_read(const char *path, Config *config, Error *error);
+/* The same for JSON in memory, which is copied. Paths in it are relative to `folder`. */
+bool config_from_json(const cJSON *json, const char *folder, Config *config, Error *error);
+void config_free(Config *config);
+
+Sweep sweep_copy(const Sweep *sweep);
+void sweep_free(Sweep *sweep);
+
+#endif

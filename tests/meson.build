@@ -1,0 +1,35 @@
+# Each folder adds to these lists, as 'folder/name', or declares tests of its own.
+unit_tests = []   # name.c: cmocka, linked with the harness
+kernel_tests = [] # name.c: the same, with the built-in kernels too
+script_tests = [] # name.sh: bash, which sources common.sh and runs the program
+gpu_script_tests = [] # name.sh again, run with DEVICE=cuda; it skips without a GPU
+
+cmocka = dependency('cmocka', required: false, disabler: true)
+if not cmocka.found()
+  warning('cmocka was not found: the unit tests are left out')
+endif
+test_env = {'PMPP_BENCH': program.full_path(), 'SOURCE_ROOT': meson.project_source_root(),
+            'XDG_CACHE_HOME': meson.project_build_root() / 'test-cache'}
+
+foreach folder : ['base', 'model', 'workloads', 'emulation', 'plan', 'declared', 'image', 'run', 'broken',
+                  'source', 'report', 'track', 'gpu_matmul', 'fuzz', 'project']
+  if fs.is_file(folder / 'meson.build')
+    subdir(folder)
+  endif
+endforeach
+
+foreach name : unit_tests + kernel_tests
+  test(name, executable(name.underscorify(), name + '.c',
+                        dependencies: [bench_dep, cmocka] + (name in kernel_tests ? [kernels_dep] : [])),
+       env: test_env, suite: 'unit', timeout: 120)
+endforeach
+
+bash = find_program('bash')
+foreach name : script_tests
+  test(name, bash, args: files(name + '.sh'), env: test_env + {'DEVICE': 'cpu'}, depends: program,
+       suite: 'cpu', timeout: 400)
+endforeach
+foreach name : gpu_script_tests
+  test(name + ' (gpu)', bash, args: files(name + '.sh'), env: test_env + {'DEVICE': 'cuda'}, depends: program,
+       suite: 'gpu', timeout: 400, is_parallel: false)
+endforeach

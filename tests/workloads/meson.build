@@ -1,0 +1,6 @@
+# Each reference against small worked values.
+foreach workload : workloads
+  if fs.is_file(workload + '.c')
+    unit_tests += 'workloads/' + workload
+  endif
+endforeach
