@@ -12,6 +12,7 @@ enum { PB_BLUR_INPUT, PB_BLUR_OUTPUT };
 enum {
     PB_BLUR_MAX_RADIUS = 2047,  /* the sum of a white patch, 255 * 4095^2, just fits in 32 bits */
     PB_BLUR_MAX_SIDE = 1 << 30, /* rows, and samples in a row: either coordinate fits an int, halo and all */
+    PB_BLUR_FAST_RADIUS = 90,   /* up to here a sum is below 2^23, and divide.cuh is exact */
 };
 
 static inline PbBlurShape pb_blur_shape(const PbProblem *problem) {

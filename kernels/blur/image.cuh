@@ -24,3 +24,12 @@ inline BlurImage blur_image(const PbLaunch *launch) {
 __device__ inline int count_inside(int centre, int radius, int size) {
     return min(radius, centre) + 1 + min(radius, size - 1 - centre);
 }
+
+// The divisor of a pixel's mean.
+__device__ inline unsigned patch_pixels(const BlurImage &image, int col, int row) {
+    return count_inside(col, image.radius, image.width) * count_inside(row, image.radius, image.height);
+}
+
+__device__ inline int64_t sample_index(const BlurImage &image, int col, int row, int channel) {
+    return (int64_t{row} * image.width + col) * image.channels + channel;
+}

@@ -1,2 +1,2 @@
 workload_sources += files('recognise.c')
-portable_kernels += ['blur/naive']
+portable_kernels += ['blur/naive', 'blur/running', 'blur/separable', 'blur/tiled']

@@ -22,6 +22,18 @@ static const PbVariant variants[] = {
      .symbol = "blur_naive",
      .idea = "one thread a pixel reads its whole patch",
      .flags = PB_ANY_ALIGNMENT},
+    {.name = "tiled",
+     .symbol = "blur_tiled",
+     .idea = "a block fetches its pixels and their halo once, into shared memory",
+     .flags = PB_ANY_ALIGNMENT},
+    {.name = "separable",
+     .symbol = "blur_separable",
+     .idea = "columns are summed first, then those sums along the row",
+     .flags = PB_ANY_ALIGNMENT},
+    {.name = "running",
+     .symbol = "blur_running",
+     .idea = "add what enters the window and subtract what leaves it",
+     .flags = PB_OWN_BLOCK | PB_ANY_ALIGNMENT},
 };
 
 static bool validate(const PbWorkload *self, const PbProblem *problem, PbMessage *why) {
