@@ -1,0 +1,27 @@
+/* What went wrong in a case, as labelled lines that the terminal and the reports share. */
+#ifndef REPORT_DIAGNOSIS_H
+#define REPORT_DIAGNOSIS_H
+
+#include "bench/model/result.h"
+
+typedef struct Detail {
+    const char *label;
+    char *words;
+    bool verbatim; /* a command or a program's output: not to be wrapped */
+} Detail;
+
+typedef struct Details {
+    Detail *items;
+    size_t count;
+} Details;
+
+enum { TERMINAL_WIDTH = 118 };
+
+/* All but the first line of the result's reason, which is the headline. */
+Details diagnosis_details(const Result *result);
+void details_free(Details *details);
+
+/* The first line of the reason: the caller's to free. */
+char *diagnosis_headline(const Result *result);
+
+#endif

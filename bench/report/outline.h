@@ -1,0 +1,52 @@
+/* Results in the order in which they are shown: by workload, then group, then variant, then time.
+ * The first three keep the order of the config. An outline points into its results. */
+#ifndef REPORT_OUTLINE_H
+#define REPORT_OUTLINE_H
+
+#include "bench/model/results.h"
+
+/* The cases of one variant in one group: those with a time, fastest first, and then the others. */
+typedef struct Shapes {
+    const Result **cases;
+    size_t count;
+    size_t timed, tied;    /* `tied` counts the fastest too */
+    size_t passed, failed; /* the rest were skipped */
+} Shapes;
+
+/* One group: every variant on one problem. */
+typedef struct Ladder {
+    const Result *first; /* says which problem it is */
+    Shapes *variants;
+    size_t count;
+    const Result *fastest, *fastest_kernel, *vendor; /* of all, of non-libraries, of libraries; or NULL */
+} Ladder;
+
+/* The groups of one workload. */
+typedef struct Chapter {
+    const char *workload;
+    const Ladder *ladders;
+    size_t count;
+} Chapter;
+
+typedef struct Outline {
+    const Results *results;
+    Chapter *chapters;
+    Ladder *ladders;
+    Shapes *variants;
+    const Result **cases;
+    size_t chapter_count, ladder_count, variant_count;
+    size_t timed, passed, failed, skipped;
+    bool profiled; /* some time was taken under a profiler */
+} Outline;
+
+Outline outline_make(const Results *results);
+void outline_free(Outline *outline);
+
+static inline bool uses_tensor_cores(const Result *result) {
+    return result->tensor_passes > 0;
+}
+
+/* Adds "width=76 height=62 radius=1". It may hold users' text. */
+void text_add_problem(Text *text, const Result *result);
+
+#endif
