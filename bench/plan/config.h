@@ -4,6 +4,13 @@
 
 #include "bench/model/case.h"
 
+enum {
+    CONFIG_MAX_BYTES = 4 << 20,
+    CONFIG_MAX_CASES = 100000,
+    CONFIG_MAX_SWEEPS = 10000,
+    CONFIG_MAX_VARIANTS = 2000,
+};
+
 typedef struct Size {
     int64_t value[PB_MAX_SIZES];
 } Size;
@@ -38,11 +45,19 @@ typedef struct Config {
 
 /* A failure is an EXIT_INPUT that names the file and the line or JSON path, and leaves `config` empty. */
 bool config_read(const char *path, Config *config, Error *error);
+/* The same for the content of the file `path`. */
+bool config_parse(const char *path, const char *bytes, size_t length, Config *config, Error *error);
 /* The same for JSON in memory, which is copied. Paths in it are relative to `folder`. */
 bool config_from_json(const cJSON *json, const char *folder, Config *config, Error *error);
 void config_free(Config *config);
 
 Sweep sweep_copy(const Sweep *sweep);
 void sweep_free(Sweep *sweep);
+
+/* Its sizes x params, with the last param changing fastest. */
+size_t sweep_problem_count(const Sweep *sweep);
+PbProblem sweep_problem(const Sweep *sweep, size_t index);
+/* The most cases that it can come to. Not an integer, since a sweep that is refused may be vast. */
+double sweep_case_bound(const Sweep *sweep);
 
 #endif

@@ -1,0 +1,45 @@
+/* The readers of a sweep's parts. For bench/plan alone. Each takes NULL for a key that is left out. */
+#ifndef PLAN_PARTS_H
+#define PLAN_PARTS_H
+
+#include "bench/json/reader.h"
+#include "bench/plan/config.h"
+
+typedef enum Key {
+    KEY_WORKLOAD,
+    KEY_VARIANTS,
+    KEY_SIZES,
+    KEY_PARAMS,
+    KEY_BLOCKS,
+    KEY_CACHE,
+    KEY_SEED,
+    KEY_TIMING,
+    KEY_TIMEOUT,
+    KEY_ENERGY,
+    KEY_INPUT,
+    KEY_SAVE_OUTPUT,
+    KEY_DESCRIPTION,
+    KEY_SCHEMA,
+    KEY_SWEEPS, /* last: it stands at the top only */
+    KEY_COUNT,
+} Key;
+
+/* The members of the whole config or of one sweep. */
+typedef struct Members {
+    const cJSON *of[KEY_COUNT];
+} Members;
+
+/* Each of these changes only what `members` or `params` names, so a sweep is read over the shared defaults.
+ */
+bool read_settings(Reader *reader, const Members *members, Settings *settings);
+bool read_params(Reader *reader, const cJSON *params, Sweep *sweep);
+
+bool read_variants(Reader *reader, const cJSON *variants, Sweep *sweep);
+bool read_sizes(Reader *reader, const cJSON *sizes, Sweep *sweep);
+bool read_blocks(Reader *reader, const cJSON *blocks, Sweep *sweep);
+
+/* The parameter's index, or -1. */
+int param_find(const PbWorkload *workload, const char *name, Error *error);
+bool read_param_value(Reader *reader, const cJSON *value, const PbParam *param, PbValue *result);
+
+#endif
