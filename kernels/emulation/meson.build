@@ -1,3 +1,22 @@
 # How the C++ compiler builds a kernel for the CPU device.
-emulation_args = []
-emulation_ready = false
+cxx = meson.get_compiler('cpp')
+
+# The language as nvcc has it: pointers of any type alias, and integers wrap.
+emulation_language_args = ['-fno-strict-aliasing', '-fwrapv', '-ffp-contract=off', '-fno-math-errno',
+                           '-Wno-unknown-pragmas']
+
+# checks.h takes over the sanitizer's handlers, with aliases that link-time optimisation would lose.
+emulation_check_args = ['-fsanitize=bounds,alignment', '-fno-sanitize-recover=bounds,alignment', '-fno-lto',
+                        '-fstack-clash-protection', '-g1']
+if cxx.get_id() == 'gcc'
+  # A load that may throw is neither dropped nor moved into a branch, so a stray one faults even if unused.
+  emulation_check_args += ['-fnon-call-exceptions', '-fno-delete-dead-exceptions']
+endif
+
+emulation_args = emulation_language_args + emulation_check_args + ['-I' + meson.current_source_dir() / 'include']
+
+# A module finds its __shared__ variables through __tls_get_addr, which the CPU device answers with guarded
+# memory.
+emulation_module_args = cxx.first_supported_argument('-mtls-dialect=gnu', '-mtls-dialect=trad')
+emulation_module_link_args = ['-Wl,--wrap=__tls_get_addr']
+emulation_ready = true

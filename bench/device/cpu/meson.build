@@ -1,0 +1,13 @@
+bench_sources += files('block.c', 'core.c', 'device.c', 'faults.c', 'fiber.cpp', 'guarded.c', 'pool.c', 'shared.c',
+                       'signals.c', 'warp.c')
+bench_deps += boost_context
+
+# A user's file becomes a module by: PMPP_CPU_COMPILER PMPP_CPU_FLAGS -I... FILE -o MODULE PMPP_CPU_LIBRARIES.
+# Words are separated by single spaces. Clang keeps a load whose value is unused only if it does not optimise.
+# Naming the libraries keeps the sanitizer's own out.
+module_flags = ['-std=c++17', cxx.get_id() == 'gcc' ? '-O2' : '-O0', '-fPIC', '-shared', '-fvisibility=hidden']
+module_flags += emulation_language_args + emulation_check_args + emulation_module_args
+module_libraries = emulation_module_link_args + ['-nodefaultlibs', '-lstdc++', '-lm', '-lc', '-lgcc_s', '-lgcc']
+settings.set_quoted('PMPP_CPU_COMPILER', cxx.cmd_array()[-1])
+settings.set_quoted('PMPP_CPU_FLAGS', ' '.join(module_flags))
+settings.set_quoted('PMPP_CPU_LIBRARIES', ' '.join(module_libraries))

@@ -1,0 +1,72 @@
+/* What a kernel built for the CPU device asks of the program that runs it (bench/device/cpu/). Plain C. */
+#ifndef PB_EMULATION_RUNTIME_H
+#define PB_EMULATION_RUNTIME_H
+
+#include "kernels/contract.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* A variable of the program's, one for each host thread, which a module too reaches without a call. */
+#define PB_PER_CORE __thread __attribute__((tls_model("initial-exec")))
+
+/* A place in a kernel's source. */
+typedef struct PbSite {
+    const char *file;
+    int line;
+} PbSite;
+
+/* One launch. Each of its threads is a call of `thread(arguments)`. */
+typedef struct PbGrid {
+    PbDim3 grid, block;
+    int64_t shared_bytes;
+    const void *function; /* the __global__ function, which tells whose __shared__ variables are in use */
+    void (*thread)(const void *arguments);
+    const void *arguments;
+} PbGrid;
+
+/* Runs the grid to its end. False if it is illegal or faults. */
+bool pb_run_grid(void *stream, const PbGrid *grid, PbMessage *why);
+
+extern PB_PER_CORE void *pb_dynamic_shared_base;
+
+typedef struct PbTally {
+    int agreed, arrived;
+} PbTally;
+
+/* __syncthreads(), which also counts the threads whose `vote` is true. */
+PbTally pb_block_barrier(bool vote, PbSite site);
+
+typedef enum PbWarpOp {
+    PB_WARP_BALLOT,  /* the lanes whose value is not zero */
+    PB_WARP_SHUFFLE, /* the value of lane `source` */
+    PB_WARP_MATCH,   /* the lanes whose value equals the caller's */
+    PB_WARP_ADD,
+    PB_WARP_MIN,
+    PB_WARP_MAX,
+    PB_WARP_AND,
+    PB_WARP_OR,
+    PB_WARP_XOR,
+} PbWarpOp;
+
+/* Waits for the lanes in `mask` that have not returned, and combines their values. */
+int64_t pb_warp_combine(PbWarpOp op, unsigned mask, int64_t value, int source, PbSite site);
+
+/* Lets every other thread of the block run as far as it can, and returns the lanes that stopped here. */
+unsigned pb_warp_converge(PbSite site);
+
+/* Each of these ends the launch with a fault. */
+__attribute__((noreturn)) void pb_fault_trap(PbSite site);
+__attribute__((noreturn)) void pb_fault_misaligned(const void *address, size_t alignment, PbSite site);
+/* These two take what the compiler passes to its sanitizer's handlers. */
+__attribute__((noreturn)) void pb_fault_index(const void *check, uintptr_t index);
+__attribute__((noreturn)) void pb_fault_pointer(const void *check, const void *address);
+/* And this what glibc's assert() passes. */
+__attribute__((noreturn, nothrow)) void pb_fault_assert(const char *condition, const char *file,
+                                                        unsigned line, const char *function);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
