@@ -20,6 +20,11 @@ inline int __syncthreads_or(int vote, PbSite site = pb_here()) {
     return pb_block_barrier(vote != 0, site).agreed > 0;
 }
 
+// Unlike __syncthreads(), this may be called from different places: the number is what must agree.
+inline void __barrier_sync(unsigned id) {
+    pb_block_barrier(false, {"__barrier_sync", static_cast<int>(id)});
+}
+
 inline void __threadfence_block() {
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
 }
