@@ -39,6 +39,51 @@ __device__ inline void copy_wait() {
     asm volatile("cp.async.wait_group %0;" ::"n"(Pending) : "memory");
 }
 
+// ---- Tensor cores, a warp at a time (sm_75; BF16 from sm_80) ----
+
+// Loads four 8x8 matrices of 16-bit values as mma's fragments. Lane i points at row i % 8 of matrix i / 8.
+__device__ inline void load_matrices(uint32_t (&to)[4], const void *row) {
+    asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
+                 : "=r"(to[0]), "=r"(to[1]), "=r"(to[2]), "=r"(to[3])
+                 : "r"(shared_address(row))
+                 : "memory");
+}
+
+__device__ inline void load_matrices_transposed(uint32_t (&to)[4], const void *row) {
+    asm volatile("ldmatrix.sync.aligned.m8n8.x4.trans.shared.b16 {%0, %1, %2, %3}, [%4];"
+                 : "=r"(to[0]), "=r"(to[1]), "=r"(to[2]), "=r"(to[3])
+                 : "r"(shared_address(row))
+                 : "memory");
+}
+
+// sum (16x8) += a (16x16) b (16x8).
+__device__ inline void mma_bf16(float (&sum)[4], const uint32_t (&a)[4], uint32_t b0, uint32_t b1) {
+    asm volatile("mma.sync.aligned.m16n8k16.row.col.f32.bf16.bf16.f32"
+                 " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
+                 : "+f"(sum[0]), "+f"(sum[1]), "+f"(sum[2]), "+f"(sum[3])
+                 : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b0), "r"(b1));
+}
+
+// sum (16x8) += a (16x8) b (8x8): the largest that sm_75 has.
+__device__ inline void mma_f16(float (&sum)[4], uint32_t a0, uint32_t a1, uint32_t b) {
+    asm volatile("mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32"
+                 " {%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, %2, %3};"
+                 : "+f"(sum[0]), "+f"(sum[1]), "+f"(sum[2]), "+f"(sum[3])
+                 : "r"(a0), "r"(a1), "r"(b));
+}
+
+// ---- Overlapping one launch with the next (sm_90) ----
+
+// Lets the stream's next kernel start early, if it was launched with programmatic stream serialization.
+__device__ inline void let_next_kernel_start() {
+    asm volatile("griddepcontrol.launch_dependents;");
+}
+
+// Such a kernel calls this before it touches global memory.
+__device__ inline void wait_for_previous_kernel() {
+    asm volatile("griddepcontrol.wait;" ::: "memory");
+}
+
 // ---- Barriers in shared memory (sm_90) ----
 // A phase ends when all its arrivals, and all the bytes that they announced, have come.
 
@@ -182,6 +227,84 @@ __device__ inline void shrink_registers() {
 template <int Count>
 __device__ inline void grow_registers() {
     asm volatile("setmaxnreg.inc.sync.aligned.u32 %0;" ::"n"(Count));
+}
+
+// Tells wgmma where an operand lies in shared memory: in boxes whose rows are 128 bytes, under the 128-byte
+// swizzle. An operand that is wider than one box goes on `next_box` bytes later.
+__device__ inline uint64_t wgmma_operand(const void *corner, int next_box = 16) {
+    constexpr uint64_t swizzle_128 = 1, eight_rows = 8 * 128;
+    const uint32_t place = (shared_address(corner) & 0x3ffff) >> 4 | next_box >> 4 << 16;
+    return swizzle_128 << 62 | eight_rows >> 4 << 32 | place;
+}
+
+// The same operand, `bytes` further on.
+__device__ inline uint64_t wgmma_advance(uint64_t operand, int bytes) {
+    return operand >> 32 << 32 | (static_cast<uint32_t>(operand) + (bytes >> 4));
+}
+
+// Goes before a batch of wgmma, and wgmma_commit after it.
+__device__ inline void wgmma_begin() {
+    asm volatile("wgmma.fence.sync.aligned;" ::: "memory");
+}
+
+__device__ inline void wgmma_commit() {
+    asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory");
+}
+
+// Waits until at most `Pending` batches are unfinished.
+template <int Pending>
+__device__ inline void wgmma_wait() {
+    asm volatile("wgmma.wait_group.sync.aligned %0;" ::"n"(Pending) : "memory");
+}
+
+// Follows wgmma_wait, and keeps the compiler from reading the finished sums any earlier.
+template <int Count>
+__device__ inline void wgmma_collect(float (&sum)[Count]) {
+#pragma unroll
+    for (int i = 0; i < Count; i++)
+        asm volatile("" : "+f"(sum[i])::"memory");
+}
+
+// The instruction names each of its registers.
+// clang-format off
+#define PTX_NAMES_64 \
+    "%0,%1,%2,%3,%4,%5,%6,%7,%8,%9,%10,%11,%12,%13,%14,%15" \
+    ",%16,%17,%18,%19,%20,%21,%22,%23,%24,%25,%26,%27,%28,%29,%30,%31" \
+    ",%32,%33,%34,%35,%36,%37,%38,%39,%40,%41,%42,%43,%44,%45,%46,%47" \
+    ",%48,%49,%50,%51,%52,%53,%54,%55,%56,%57,%58,%59,%60,%61,%62,%63"
+#define PTX_NAMES_96 PTX_NAMES_64 \
+    ",%64,%65,%66,%67,%68,%69,%70,%71,%72,%73,%74,%75,%76,%77,%78,%79" \
+    ",%80,%81,%82,%83,%84,%85,%86,%87,%88,%89,%90,%91,%92,%93,%94,%95"
+#define PTX_NAMES_128 PTX_NAMES_96 \
+    ",%96,%97,%98,%99,%100,%101,%102,%103,%104,%105,%106,%107,%108,%109,%110,%111" \
+    ",%112,%113,%114,%115,%116,%117,%118,%119,%120,%121,%122,%123,%124,%125,%126,%127"
+#define PTX_4(i) "+f"(sum[i]), "+f"(sum[(i) + 1]), "+f"(sum[(i) + 2]), "+f"(sum[(i) + 3])
+#define PTX_16(i) PTX_4(i), PTX_4((i) + 4), PTX_4((i) + 8), PTX_4((i) + 12)
+#define PTX_SUMS_64 PTX_16(0), PTX_16(16), PTX_16(32), PTX_16(48)
+#define PTX_SUMS_96 PTX_SUMS_64, PTX_16(64), PTX_16(80)
+#define PTX_SUMS_128 PTX_SUMS_96, PTX_16(96), PTX_16(112)
+#define PTX_WGMMA(form, count, operands, flag) \
+    asm volatile("{ .reg .pred add; setp.ne.b32 add, " flag ", 0; wgmma.mma_async.sync.aligned." form \
+                 " {" PTX_NAMES_##count "}, " operands ", add, 1, 1, 0, 1; }" \
+                 : PTX_SUMS_##count : "l"(a), "l"(b), "r"(static_cast<int>(add)))
+// clang-format on
+
+// Starts sum = a b, plus the old sum if `add`: a is 64x16 and b is 16 x 2 Count, both row-major. Warp w holds
+// rows 16 w to 16 w + 15, and sum[i] is in its row lane / 4 + (i & 2) * 4 and column i / 4 * 8 + lane % 4 * 2
+// + i % 2.
+template <int Count>
+__device__ inline void wgmma_bf16(float (&sum)[Count], uint64_t a, uint64_t b, bool add) {
+    static_assert(Count == 64 || Count == 96 || Count == 128);
+    if constexpr (Count == 64)
+        PTX_WGMMA("m64n128k16.f32.bf16.bf16", 64, "%64, %65", "%66");
+    else if constexpr (Count == 96)
+        PTX_WGMMA("m64n192k16.f32.bf16.bf16", 96, "%96, %97", "%98");
+    else
+        PTX_WGMMA("m64n256k16.f32.bf16.bf16", 128, "%128, %129", "%130");
+}
+
+__device__ inline void wgmma_f16(float (&sum)[64], uint64_t a, uint64_t b, bool add) {
+    PTX_WGMMA("m64n128k16.f32.f16.f16", 64, "%64, %65", "%66");
 }
 
 } // namespace ptx
