@@ -29,6 +29,14 @@ __device__ inline void copy_async(void *shared, const void *global, bool wanted 
                  : "memory");
 }
 
+// The same for 4 aligned bytes.
+__device__ inline void copy_word(void *shared, const void *global, bool wanted) {
+    asm volatile("{ .reg .pred skip; setp.eq.u32 skip, %2, 0;\n"
+                 "cp.async.ca.shared.global [%0], [%1], 4, skip; }" ::"r"(shared_address(shared)),
+                 "l"(global), "r"(static_cast<int>(wanted))
+                 : "memory");
+}
+
 __device__ inline void copy_commit() {
     asm volatile("cp.async.commit_group;" ::: "memory");
 }
@@ -107,6 +115,12 @@ __device__ inline void barrier_arrive(Barrier *barrier) {
 __device__ inline void barrier_expect(Barrier *barrier, int bytes) {
     asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(shared_address(barrier)),
                  "r"(bytes)
+                 : "memory");
+}
+
+// Arrives once this thread's earlier copy_async and copy_word have landed.
+__device__ inline void copy_arrive(Barrier *barrier) {
+    asm volatile("cp.async.mbarrier.arrive.noinc.shared::cta.b64 [%0];" ::"r"(shared_address(barrier))
                  : "memory");
 }
 
@@ -267,9 +281,10 @@ __device__ inline void wgmma_collect(float (&sum)[Count]) {
 
 // The instruction names each of its registers.
 // clang-format off
-#define PTX_NAMES_64 \
+#define PTX_NAMES_32 \
     "%0,%1,%2,%3,%4,%5,%6,%7,%8,%9,%10,%11,%12,%13,%14,%15" \
-    ",%16,%17,%18,%19,%20,%21,%22,%23,%24,%25,%26,%27,%28,%29,%30,%31" \
+    ",%16,%17,%18,%19,%20,%21,%22,%23,%24,%25,%26,%27,%28,%29,%30,%31"
+#define PTX_NAMES_64 PTX_NAMES_32 \
     ",%32,%33,%34,%35,%36,%37,%38,%39,%40,%41,%42,%43,%44,%45,%46,%47" \
     ",%48,%49,%50,%51,%52,%53,%54,%55,%56,%57,%58,%59,%60,%61,%62,%63"
 #define PTX_NAMES_96 PTX_NAMES_64 \
@@ -280,7 +295,8 @@ __device__ inline void wgmma_collect(float (&sum)[Count]) {
     ",%112,%113,%114,%115,%116,%117,%118,%119,%120,%121,%122,%123,%124,%125,%126,%127"
 #define PTX_4(i) "+f"(sum[i]), "+f"(sum[(i) + 1]), "+f"(sum[(i) + 2]), "+f"(sum[(i) + 3])
 #define PTX_16(i) PTX_4(i), PTX_4((i) + 4), PTX_4((i) + 8), PTX_4((i) + 12)
-#define PTX_SUMS_64 PTX_16(0), PTX_16(16), PTX_16(32), PTX_16(48)
+#define PTX_SUMS_32 PTX_16(0), PTX_16(16)
+#define PTX_SUMS_64 PTX_SUMS_32, PTX_16(32), PTX_16(48)
 #define PTX_SUMS_96 PTX_SUMS_64, PTX_16(64), PTX_16(80)
 #define PTX_SUMS_128 PTX_SUMS_96, PTX_16(96), PTX_16(112)
 #define PTX_WGMMA(form, count, operands, flag) \
@@ -294,8 +310,10 @@ __device__ inline void wgmma_collect(float (&sum)[Count]) {
 // + i % 2.
 template <int Count>
 __device__ inline void wgmma_bf16(float (&sum)[Count], uint64_t a, uint64_t b, bool add) {
-    static_assert(Count == 64 || Count == 96 || Count == 128);
-    if constexpr (Count == 64)
+    static_assert(Count == 32 || Count == 64 || Count == 96 || Count == 128);
+    if constexpr (Count == 32)
+        PTX_WGMMA("m64n64k16.f32.bf16.bf16", 32, "%32, %33", "%34");
+    else if constexpr (Count == 64)
         PTX_WGMMA("m64n128k16.f32.bf16.bf16", 64, "%64, %65", "%66");
     else if constexpr (Count == 96)
         PTX_WGMMA("m64n192k16.f32.bf16.bf16", 96, "%96, %97", "%98");
