@@ -23,10 +23,6 @@ bool plan(const PbProblem *problem, PbDim3 block, const PbTarget *, PbGeometry *
     return true;
 }
 
-bool enqueue(const PbLaunch *launch, PbMessage *why) {
-    return matmul_launch(launch, why, matmul_naive);
-}
-
 } // namespace
 
-PB_KERNEL(matmul_naive, plan, enqueue);
+PB_KERNEL(matmul_naive, plan, matmul::enqueue_plain<matmul_naive>);

@@ -148,9 +148,20 @@ static const PbParam params[] = {
                              .quiet = true},
 };
 
+enum { CHOSEN_BLOCK = PB_ANY_ALIGNMENT, OWN_BLOCK = PB_ANY_ALIGNMENT | PB_OWN_BLOCK };
+
 static const PbVariant variants[] = {
-    {"naive", "matmul_naive", "one thread an element of C, x along its rows", PB_ANY_ALIGNMENT, "dtype=f32",
+    {"uncoalesced", "matmul_uncoalesced", "the classic mistake: x picks the row", CHOSEN_BLOCK, "dtype=f32",
      0},
+    {"naive", "matmul_naive", "one thread an element; x picks the column", CHOSEN_BLOCK, "dtype=f32", 0},
+    {"tiled", "matmul_tiled", "a block shares tiles in shared memory", CHOSEN_BLOCK, "dtype=f32", 0},
+    {"registers", "matmul_registers", "8 x 8 sums a thread, in registers", OWN_BLOCK, "dtype=f32", 0},
+    {"vectorised", "matmul_vectorised", "16-byte accesses, with A transposed", OWN_BLOCK, "dtype=f32", 0},
+    {"prefetched", "matmul_prefetched", "loads the next tiles while multiplying", OWN_BLOCK, "dtype=f32", 0},
+    {"tuned", "matmul_tuned", "stream-k; on Hopper, warps that only copy", OWN_BLOCK, "dtype=f32", 0},
+    {"cublas", "matmul_cublas", "cuBLAS, without TF32", PB_VENDOR | PB_GPU_ONLY | PB_OWN_BLOCK, "dtype=f32",
+     0},
+    {"cublas", "matmul_cublas", "cuBLAS", PB_VENDOR | PB_GPU_ONLY | PB_OWN_BLOCK, "dtype=bf16", 1},
 };
 
 static const char *const aliases[] = {"gemm", "sgemm", NULL};

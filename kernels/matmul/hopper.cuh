@@ -1,0 +1,203 @@
+// `tuned` on Hopper: eight warps do nothing but multiply, while four others copy.
+//
+// The copiers hand their registers to the multipliers, which can then hold 16 x 8 sums a thread: 6 loads for
+// 128 multiply-adds. Slices travel through a ring of stages in shared memory, each with one barrier that
+// says it is full and one that says it is free, so the multipliers wait neither for memory nor for each
+// other. B comes by TMA, one instruction a slice. A comes by 4-byte asynchronous copies, which can transpose.
+#pragma once
+
+#include "kernels/matmul/schedule.cuh"
+#include "kernels/ptx.cuh"
+
+namespace matmul::hopper {
+
+constexpr int rows = 128, cols = 256;
+constexpr int multipliers = 256, copiers = 128;
+constexpr int depth = 8;        // of a slice: what the multipliers' loop does in one unrolled pass
+constexpr int stage_depth = 32; // of a stage: what is handed over at a time
+constexpr int slices = stage_depth / depth, stages = 4;
+static_assert(slices == copiers / 32, "each copying warp asks TMA for one slice");
+
+using Slice = matmul::Slice<rows, cols, depth>;
+using Stage = Slice[slices];
+using Patch = matmul::Patch<16, 8, 4>;
+using Schedule = matmul::Schedule<rows, cols, stage_depth>;
+
+struct Ring {
+    Stage stage[stages];
+    ptx::Barrier full[stages], free[stages];
+};
+
+#ifdef __CUDA_ARCH_FEAT_SM90_ALL
+
+// Stages are numbered as they pass through the ring. A barrier's phase flips once a lap.
+__device__ inline unsigned slot_of(unsigned turn) {
+    return turn % stages;
+}
+__device__ inline int lap_of(unsigned turn) {
+    return static_cast<int>(turn / stages % 2);
+}
+
+__device__ inline void copy_word(float *shared, const float *global, bool wanted) {
+    asm volatile(
+        "{ .reg .pred skip; setp.eq.u32 skip, %2, 0; cp.async.ca.shared.global [%0], [%1], 4, skip; }" ::"r"(
+            ptx::shared_address(shared)),
+        "l"(global), "r"(static_cast<int>(wanted))
+        : "memory");
+}
+__device__ inline void copy_arrive(ptx::Barrier *barrier) {
+    asm volatile("cp.async.mbarrier.arrive.noinc.shared::cta.b64 [%0];" ::"r"(ptx::shared_address(barrier))
+                 : "memory");
+}
+
+// pointer + offset, hidden from the compiler. It would otherwise work out every copy's offset ahead of the
+// loop, for which the copiers have no registers.
+__device__ inline const float *advanced(const float *pointer, int64_t offset) {
+    pointer += offset;
+    asm volatile("" : "+l"(pointer));
+    return pointer;
+}
+
+// Copiers stand 8 across and 16 down: a warp reads 32 bytes from each of 4 rows, and writes to 32 banks.
+// `height` and `width` say how much of A there is from the copier's first element on.
+__device__ inline void copy_a(Stage &stage, const float *from, int64_t pitch, int height, int width) {
+    const unsigned x = threadIdx.x % 8, y = threadIdx.x % copiers / 8;
+#pragma unroll
+    for (int row = 0; row < rows; row += copiers / 8, from = advanced(from, copiers / 8 * pitch))
+#pragma unroll
+        for (int l = 0; l < stage_depth; l += 8)
+            copy_word(&stage[l / depth].a[l % depth + x][row + y], from + l, row < height && l < width);
+}
+
+// For a B that TMA cannot read. Each warp takes a quarter of the rows.
+__device__ inline void copy_b(Stage &stage, const float *from, int64_t pitch, int height, int width) {
+    const unsigned x = threadIdx.x % 32, y = threadIdx.x % copiers / 32;
+#pragma unroll
+    for (int l = 0; l < stage_depth; l += copiers / 32, from = advanced(from, copiers / 32 * pitch))
+#pragma unroll
+        for (int col = 0; col < cols; col += 32)
+            copy_word(&stage[l / depth].b[l % depth + y][col + x], from + col, l < height && col < width);
+}
+
+template <bool Tma>
+__device__ inline void copy_piece(Ring &ring, unsigned &turn, const Operands &o, const CUtensorMap *b_map,
+                                  const Piece &piece) {
+    const unsigned copier = threadIdx.x % copiers;
+    const unsigned warp = __shfl_sync(~0U, copier / 32, 0); // tells the compiler that the lanes agree
+    const Corner corner = piece.corner;
+    int64_t first = piece.first_step * stage_depth;
+    const float *a = advanced(o.a, (corner.row + copier / 8) * o.k + first + copier % 8);
+    const float *b = advanced(o.b, (first + warp) * o.n + corner.col + copier % 32);
+    const int height = up_to(rows, o.m - corner.row), width = up_to(cols, o.n - corner.col);
+
+    for (int64_t step = 0; step < piece.steps; step++, turn++) {
+        Stage &stage = ring.stage[slot_of(turn)];
+        ptx::Barrier *full = &ring.full[slot_of(turn)];
+        const bool whole = first + stage_depth <= o.k;
+        ptx::barrier_wait(&ring.free[slot_of(turn)], lap_of(turn) ^ 1);
+
+        if (whole && height == rows)
+            copy_a(stage, a, o.k, rows, stage_depth);
+        else
+            copy_a(stage, a, o.k, height - copier / 8, up_to(stage_depth, o.k - first) - copier % 8);
+        if (Tma) {
+            if (copier % 32 == 0) {
+                ptx::barrier_expect(full, sizeof(Slice::b));
+                ptx::tma_load(stage[warp].b, b_map, static_cast<int>(corner.col),
+                              static_cast<int>(first + warp * depth), full);
+            }
+        } else if (whole && width == cols) {
+            copy_b(stage, b, o.n, stage_depth, cols);
+        } else {
+            copy_b(stage, b, o.n, up_to(stage_depth, o.k - first) - warp, width - copier % 32);
+        }
+        copy_arrive(full);
+        first += stage_depth;
+        a = advanced(a, stage_depth);
+        b = advanced(b, stage_depth * o.n);
+    }
+}
+
+// The factors for each value of k are loaded while those before them are multiplied, across stages too.
+__device__ inline void multiply_piece(Ring &ring, unsigned &turn, int64_t steps, Patch &patch) {
+    ptx::barrier_wait(&ring.full[slot_of(turn)], lap_of(turn));
+    const Slice *slice = ring.stage[slot_of(turn)];
+    Patch::Factors factors = Patch::factors(*slice, 0);
+    for (; steps > 0; steps--, turn++) {
+        const unsigned next = steps > 1 ? turn + 1 : turn;
+        ptx::barrier_wait(&ring.full[slot_of(next)], lap_of(next));
+        const Slice *next_stage = ring.stage[slot_of(next)];
+#pragma unroll 1
+        for (int left = slices - 1; left >= 0; left--) {
+            const Slice *after = left > 0 ? slice + 1 : next_stage;
+#pragma unroll
+            for (int l = 1; l <= depth; l++) {
+                const Patch::Factors coming = Patch::factors(l < depth ? *slice : *after, l % depth);
+                patch.add_products(factors);
+                factors = coming;
+            }
+            slice = after;
+        }
+        __syncwarp();
+        if (threadIdx.x % 32 == 0)
+            ptx::barrier_arrive(&ring.free[slot_of(turn)]);
+    }
+}
+
+#endif
+
+// `b_map` means something only if `use_tma`.
+static __global__ void __launch_bounds__(multipliers + copiers, 1)
+    matmul_tuned_hopper(Operands o, Schedule schedule, float *partials,
+                        const __grid_constant__ CUtensorMap b_map, bool use_tma) {
+#ifdef __CUDA_ARCH_FEAT_SM90_ALL
+    Ring &ring = ptx::aligned_shared<Ring>();
+    if (threadIdx.x < stages) {
+        ptx::barrier_init(&ring.full[threadIdx.x], copiers + (use_tma ? slices : 0));
+        ptx::barrier_init(&ring.free[threadIdx.x], multipliers / 32);
+        ptx::barrier_init_fence();
+    }
+    __syncthreads();
+
+    unsigned turn = 0;
+    if (threadIdx.x >= multipliers) {
+        ptx::shrink_registers<40>();
+        schedule.for_each_piece(o.n, [&](const Piece &piece) {
+            if (use_tma)
+                copy_piece<true>(ring, turn, o, &b_map, piece);
+            else
+                copy_piece<false>(ring, turn, o, &b_map, piece);
+        });
+        ptx::copy_commit(); // a thread must outlive its copies
+        ptx::copy_wait<0>();
+    } else {
+        ptx::grow_registers<232>();
+        schedule.for_each_piece(o.n, [&](const Piece &piece) {
+            Patch patch;
+            multiply_piece(ring, turn, piece.steps, patch);
+            patch.store(Schedule::destination(o, partials, piece));
+        });
+    }
+#endif
+}
+
+inline void plan(const PbProblem *problem, const PbTarget *target, PbGeometry *geometry) {
+    describe(Schedule::make(problem, target->multiprocessors), multipliers + copiers, geometry);
+    geometry->shared_bytes = sizeof(Ring) + alignof(Ring);
+    geometry->function = pb_function(matmul_tuned_hopper);
+}
+
+inline bool enqueue(const PbLaunch *launch, PbMessage *why) {
+    const Operands o = operands_of(launch);
+    const Schedule schedule = Schedule::make(launch->problem, launch->target->multiprocessors);
+    // TMA needs rows that start at multiples of 16 bytes, and counts in 32 bits.
+    const bool use_tma = rows_aligned(o.b, o.n) && o.n <= INT32_MAX && o.k <= INT32_MAX;
+    CUtensorMap b_map = {};
+    const ptx::Boxes boxes = {CU_TENSOR_MAP_DATA_TYPE_FLOAT32, o.b, o.n, o.k, o.n * 4, cols, depth};
+    return (!use_tma || ptx::make_tensor_map(&b_map, boxes, why)) &&
+           pb_launch(launch, why, matmul_tuned_hopper, o, schedule, static_cast<float *>(launch->workspace),
+                     b_map, use_tma) &&
+           enqueue_gather(launch, schedule, why);
+}
+
+} // namespace matmul::hopper

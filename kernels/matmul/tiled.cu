@@ -1,0 +1,59 @@
+// Tiling: the threads of a block need the same few rows of A and columns of B, so they fetch them together,
+// once, into shared memory.
+//
+// A block of R rows and C columns reads (R + C) values from global memory for R x C multiply-adds: 32 times
+// fewer than the naive kernel at 32 x 32. Each multiply-add still reads both factors from shared memory.
+#include "kernels/matmul/operands.cuh"
+
+namespace {
+
+constexpr int depth = 32;          // values of k in a tile
+constexpr int a_pitch = depth + 4; // padded, so that neighbouring rows start in different banks
+
+// The bound keeps the compiler to registers that a block of the largest size can have.
+__global__ void __launch_bounds__(1024)
+    matmul_tiled(const float *a, const float *b, float *c, int64_t m, int64_t n, int64_t k) {
+    const int cols = static_cast<int>(blockDim.x), rows = static_cast<int>(blockDim.y * blockDim.z);
+    const int x = static_cast<int>(threadIdx.x), y = static_cast<int>(threadIdx.z * blockDim.y + threadIdx.y);
+    const int64_t row = pb_thread_row(), col = pb_thread_col();
+
+    // A's tile (rows x depth) is followed by B's (depth x cols). These are the thread's row and column.
+    float *a_row = pb_dynamic_shared<float>() + y * a_pitch;
+    float *b_col = pb_dynamic_shared<float>() + rows * a_pitch + x;
+
+    // A thread outside C must not leave early: it has values to fetch for others, and barriers to reach.
+    float sum = 0;
+    for (int64_t first = 0; first < k; first += depth) {
+#pragma unroll 1
+        for (int i = x; i < depth; i += cols)
+            a_row[i] = row < m && first + i < k ? a[row * k + first + i] : 0;
+#pragma unroll 1
+        for (int i = y; i < depth; i += rows)
+            b_col[i * cols] = col < n && first + i < k ? b[(first + i) * n + col] : 0;
+        __syncthreads(); // the tiles are whole
+
+#pragma unroll
+        for (int i = 0; i < depth; i++)
+            sum += a_row[i] * b_col[i * cols];
+        __syncthreads(); // nobody needs them any more
+    }
+    if (row < m && col < n)
+        c[row * n + col] = sum;
+}
+
+bool plan(const PbProblem *problem, PbDim3 block, const PbTarget *target, PbGeometry *geometry,
+          PbMessage *why) {
+    pb_cover_2d(problem, MATMUL_N, MATMUL_M, block, geometry);
+    geometry->tile[MATMUL_K] = depth;
+    geometry->shared_bytes = (block.y * block.z * a_pitch + depth * block.x) * int64_t{sizeof(float)};
+    geometry->function = pb_function(matmul_tiled);
+    if (geometry->shared_bytes > target->shared_limit)
+        return pb_refuse(
+            why, "the tiles of so thin a block take %lld bytes of shared memory, and the limit is %lld",
+            static_cast<long long>(geometry->shared_bytes), static_cast<long long>(target->shared_limit));
+    return true;
+}
+
+} // namespace
+
+PB_KERNEL(matmul_tiled, plan, matmul::enqueue_plain<matmul_tiled>);
