@@ -34,6 +34,10 @@ static const PbVariant variants[] = {
      .symbol = "blur_running",
      .idea = "add what enters the window and subtract what leaves it",
      .flags = PB_OWN_BLOCK | PB_ANY_ALIGNMENT},
+    {.name = "npp",
+     .symbol = "blur_npp",
+     .idea = "the faster of NPP's two box filters",
+     .flags = PB_OWN_BLOCK | PB_VENDOR | PB_GPU_ONLY | PB_INTERIOR_ONLY},
 };
 
 static bool validate(const PbWorkload *self, const PbProblem *problem, PbMessage *why) {
