@@ -13,7 +13,8 @@ if cxx.get_id() == 'gcc'
   emulation_check_args += ['-fnon-call-exceptions', '-fno-delete-dead-exceptions']
 endif
 
-emulation_args = emulation_language_args + emulation_check_args + ['-I' + meson.current_source_dir() / 'include']
+emulation_include_folder = meson.current_source_dir() / 'include'
+emulation_args = emulation_language_args + emulation_check_args + ['-I' + emulation_include_folder]
 
 # A module finds its __shared__ variables through __tls_get_addr, which the CPU device answers with guarded
 # memory.

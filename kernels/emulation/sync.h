@@ -3,6 +3,8 @@
 
 #include "kernels/emulation/language.h"
 
+#include <time.h>
+
 inline void __syncthreads(PbSite site = pb_here()) {
     pb_block_barrier(false, site);
 }
@@ -44,6 +46,12 @@ inline unsigned __activemask(PbSite site = pb_here()) {
 // A thread sleeps because it waits for another, so the others get their turn.
 inline void __nanosleep(unsigned, PbSite site = pb_here()) {
     pb_warp_converge(site);
+}
+
+inline long long clock64() {
+    timespec now = {};
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * 1000000000LL + now.tv_nsec;
 }
 
 inline unsigned __ballot_sync(unsigned mask, int vote, PbSite site = pb_here()) {
