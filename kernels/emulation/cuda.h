@@ -43,8 +43,8 @@ inline T *pb_dynamic_shared() {
 }
 
 // No macro can give `extern __shared__ float tile[];` a meaning, so a user's file is rewritten to say
-//     float (*const tile) PB_EXTERN_SHARED;                                       in a function, and
-//     extern PB_PER_CORE float (*const tile) PB_EXTERN_SHARED_AT_FILE_SCOPE;      outside one.
+//     float *const tile PB_EXTERN_SHARED;                                       in a function, and
+//     extern PB_PER_CORE float *const tile PB_EXTERN_SHARED_AT_FILE_SCOPE;      outside one.
 struct PbDynamicShared {
     template <typename T>
     operator T *() const {

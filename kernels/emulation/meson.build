@@ -9,8 +9,8 @@ emulation_language_args = ['-fno-strict-aliasing', '-fwrapv', '-ffp-contract=off
 emulation_check_args = ['-fsanitize=bounds,alignment', '-fno-sanitize-recover=bounds,alignment', '-fno-lto',
                         '-fstack-clash-protection', '-g1']
 if cxx.get_id() == 'gcc'
-  # A load that may throw is neither dropped nor moved into a branch, so a stray one faults even if unused.
-  emulation_check_args += ['-fnon-call-exceptions', '-fno-delete-dead-exceptions']
+  # Loads are neither dropped, since they may throw, nor moved into a branch: a stray one faults even if unused.
+  emulation_check_args += ['-fnon-call-exceptions', '-fno-delete-dead-exceptions', '-fno-tree-sink']
 endif
 
 emulation_include_folder = meson.current_source_dir() / 'include'

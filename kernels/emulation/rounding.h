@@ -5,12 +5,18 @@
 #include <math.h>
 #include <stdint.h>
 
-// Volatile operands and result keep the compiler from moving the operation out from between the two calls.
+// The compiler can neither know this value nor move it across a call.
+template <typename T>
+inline T pb_pinned(T value) {
+    const volatile T copy = value;
+    return copy;
+}
+
 template <typename Result, int mode, typename Operation, typename... Operands>
-inline Result pb_rounded(Operation operation, volatile Operands... operands) {
+inline Result pb_rounded(Operation operation, Operands... operands) {
     if (mode != FE_TONEAREST)
         fesetround(mode);
-    const volatile auto result = static_cast<Result>(operation(operands...));
+    const Result result = pb_pinned(static_cast<Result>(operation(pb_pinned(operands)...)));
     if (mode != FE_TONEAREST)
         fesetround(FE_TONEAREST);
     return result;

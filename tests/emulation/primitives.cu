@@ -126,7 +126,7 @@ TEST_KERNEL(groups) {
         assert(cg::coalesced_threads().shfl(t, 2) == t / 32 * 32 + 9);
 }
 
-extern PB_PER_CORE float(*const as_floats) PB_EXTERN_SHARED_AT_FILE_SCOPE;
+extern PB_PER_CORE float *const as_floats PB_EXTERN_SHARED_AT_FILE_SCOPE;
 
 TEST_KERNEL(memory) {
     unsigned(*const rows)[5] PB_EXTERN_SHARED;

@@ -9,7 +9,8 @@ namespace cooperative_groups {
 // The lanes in `mask`, or with no mask the whole block.
 class thread_group {
   public:
-    explicit thread_group(unsigned mask = 0) : mask_(mask) {}
+    thread_group() = default;
+    explicit thread_group(unsigned mask) : mask_(mask) {}
 
     unsigned size() const {
         return mask_ ? __popc(mask_) : blockDim.x * blockDim.y * blockDim.z;
@@ -29,7 +30,7 @@ class thread_group {
     }
 
   protected:
-    unsigned mask_;
+    unsigned mask_ = 0;
 };
 
 struct thread_block : thread_group {
