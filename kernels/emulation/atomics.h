@@ -5,7 +5,7 @@
 
 // Replaces *address by update(*address), and returns what was there.
 template <typename T, typename Update>
-inline T pb_atomic_update(T *address, PbSite site, Update update) {
+PB_UNWATCHED inline T pb_atomic_update(T *address, PbSite site, Update update) {
     pb_check_alignment(address, sizeof(T), site);
     T old;
     __atomic_load(address, &old, __ATOMIC_RELAXED);

@@ -3,6 +3,7 @@
 
 #include "kernels/emulation/runtime.h"
 #include "kernels/emulation/vectors.h"
+#include "kernels/emulation/watch.h"
 
 #include <limits.h>
 

@@ -1,18 +1,18 @@
-// Loads and stores with cache hints, which mean nothing here.
+// Loads and stores with cache hints, which mean nothing here. Inlined, a fault in one has the caller's line.
 #pragma once
 
 #include "kernels/emulation/checks.h"
 
 #define PB_HINTED_LOAD(name)                                                                                 \
     template <typename T>                                                                                    \
-    inline T name(const T *address, PbSite site = pb_here()) {                                               \
+    [[gnu::always_inline]] inline T name(const T *address, PbSite site = pb_here()) {                        \
         pb_check_alignment(address, alignof(T), site);                                                       \
         return *address;                                                                                     \
     }
 
 #define PB_HINTED_STORE(name)                                                                                \
     template <typename T>                                                                                    \
-    inline void name(T *address, PbConverted<T> value, PbSite site = pb_here()) {                            \
+    [[gnu::always_inline]] inline void name(T *address, PbConverted<T> value, PbSite site = pb_here()) {     \
         pb_check_alignment(address, alignof(T), site);                                                       \
         *address = value;                                                                                    \
     }

@@ -3,11 +3,12 @@ cxx = meson.get_compiler('cpp')
 
 # The language as nvcc has it: pointers of any type alias, and integers wrap.
 emulation_language_args = ['-fno-strict-aliasing', '-fwrapv', '-ffp-contract=off', '-fno-math-errno',
-                           '-Wno-unknown-pragmas']
+                           '-Wno-unknown-pragmas', '-Wno-narrowing']
 
 # checks.h takes over the sanitizer's handlers, with aliases that link-time optimisation would lose.
 emulation_check_args = ['-fsanitize=bounds,alignment', '-fno-sanitize-recover=bounds,alignment', '-fno-lto',
                         '-fstack-clash-protection', '-g1']
+emulation_check_args += cxx.get_supported_arguments('-ftrivial-auto-var-init=pattern') # rubbish in unset locals
 if cxx.get_id() == 'gcc'
   # Loads are neither dropped, since they may throw, nor moved into a branch: a stray one faults even if unused.
   emulation_check_args += ['-fnon-call-exceptions', '-fno-delete-dead-exceptions', '-fno-tree-sink']

@@ -56,6 +56,10 @@ int64_t pb_warp_combine(PbWarpOp op, unsigned mask, int64_t value, int source, P
 /* Lets every other thread of the block run as far as it can, and returns the lanes that stopped here. */
 unsigned pb_warp_converge(PbSite site);
 
+/* See watch.h. */
+void pb_before_store(const void *address);
+void pb_before_volatile_access(const void *address);
+
 /* Each of these ends the launch with a fault. */
 __attribute__((noreturn)) void pb_fault_trap(PbSite site);
 __attribute__((noreturn)) void pb_fault_misaligned(const void *address, size_t alignment, PbSite site);

@@ -27,11 +27,11 @@ inline void __barrier_sync(unsigned id) {
     pb_block_barrier(false, {"__barrier_sync", static_cast<int>(id)});
 }
 
-inline void __threadfence_block() {
+PB_UNWATCHED inline void __threadfence_block() {
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
 }
 
-inline void __threadfence() {
+PB_UNWATCHED inline void __threadfence() {
     __atomic_thread_fence(__ATOMIC_SEQ_CST);
 }
 

@@ -1,4 +1,5 @@
 /* Each mistake in faults.cu is caught, and named with its thread and line. */
+#include "config.h"
 #include "tests/emulation/fixture.h"
 
 typedef struct Expected {
@@ -22,8 +23,11 @@ static const Expected expected_faults[] = {
      "byte 112 of dynamic shared memory, of which the launch asked for 100 bytes, at faults.cu:161"},
     {"overruns_dynamic_shared", 1, 26, ORDER_FORWARD, FAULT_BOUNDS, "wrote to byte 100 of dynamic"},
     {"underruns_dynamic_shared", 1, 1, ORDER_REVERSE, FAULT_BOUNDS, "byte -4 of dynamic"},
+#ifndef __clang__ /* which does not check the copy of a whole struct */
+    {"misaligns_a_shared_store", 1, 2, ORDER_FORWARD, FAULT_MISALIGNED, "faults.cu:187"},
     {"misaligns_a_vector", 1, 2, ORDER_FORWARD, FAULT_MISALIGNED,
      "faults.cu:181: its address must be a multiple of 16 bytes, and is 4 past one"},
+#endif
     {"misaligns_a_hinted_load", 1, 2, ORDER_FORWARD, FAULT_MISALIGNED, "faults.cu:191"},
     {"splits_a_barrier", 1, 64, ORDER_FORWARD, FAULT_BARRIER,
      "at faults.cu:203 while thread (0, 0, 0) waits at the one at faults.cu:202"},
@@ -85,12 +89,43 @@ static void a_missing_barrier_spoils_the_output(void **state) {
     assert_false(is_right_in_both_orders(*state, "lacks_the_second_looking_right"));
 }
 
+static void skip_unless_compiler_has(const char *flag) {
+    if (!strstr(PMPP_CPU_FLAGS, flag))
+        skip();
+}
+
+static void an_unset_local_is_rubbish(void **state) {
+    skip_unless_compiler_has("-ftrivial-auto-var-init");
+    fixture_expect_pass(*state, "never_clears_its_sum", 1, 1);
+    assert_true(fixture_words(*state)[0] < -1000000);
+}
+
+static void a_missing_atomic_loses_updates(void **state) {
+    skip_unless_compiler_has("-fsanitize=thread");
+    fixture_expect_pass(*state, "adds_without_an_atomic", 1, 64);
+    assert_in_range(fixture_words(*state)[0], 1, 63);
+    assert_in_range(fixture_words(*state)[1], 1, 63);
+}
+
+static void volatile_keeps_a_warp_in_step_but_not_a_block(void **state) {
+    skip_unless_compiler_has("-fsanitize=thread");
+    for (ThreadOrder order = ORDER_FORWARD; order <= ORDER_REVERSE; order++) {
+        assert_true(fixture_run(*state, "trusts_its_warp", 1, 64, order));
+        assert_int_equal(fixture_words(*state)[0], 63 * 64 / 2);
+    }
+    fixture_expect_pass(*state, "trusts_its_block", 1, 64);
+    assert_int_not_equal(fixture_words(*state)[0], 63 * 64 / 2);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_fault_is_named_and_leaves_the_device_working),
         cmocka_unit_test(a_stray_access_has_its_address),
         cmocka_unit_test(every_block_finds_rubbish_in_shared_memory),
         cmocka_unit_test(a_missing_barrier_spoils_the_output),
+        cmocka_unit_test(an_unset_local_is_rubbish),
+        cmocka_unit_test(a_missing_atomic_loses_updates),
+        cmocka_unit_test(volatile_keeps_a_warp_in_step_but_not_a_block),
     };
     return cmocka_run_group_tests(tests, fixture_open, fixture_close);
 }

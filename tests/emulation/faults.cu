@@ -56,6 +56,12 @@ TEST_KERNEL(misaligns_a_vector) {
     words[64] = __float_as_int(v.x);
 }
 
+#line 185
+TEST_KERNEL(misaligns_a_shared_store) {
+    __shared__ float tile[4][5];
+    reinterpret_cast<float4 *>(&tile[threadIdx.x][0])[0] = make_float4(1, 2, 3, 4);
+}
+
 #line 190
 TEST_KERNEL(misaligns_a_hinted_load) {
     words[64] = __ldg(reinterpret_cast<int2 *>(words + threadIdx.x)).x;
@@ -112,6 +118,13 @@ TEST_KERNEL(reads_unwritten_shared) {
     tile[threadIdx.x] = pb_dynamic_shared<int>()[threadIdx.x] = 0;
 }
 
+#pragma GCC diagnostic ignored "-Wuninitialized"
+TEST_KERNEL(never_clears_its_sum) {
+    int sum;
+    sum += 1;
+    words[0] = sum;
+}
+
 // Each thread should end with 1 + 2, read from one neighbour.
 template <int neighbour, bool barrier_before, bool barrier_after>
 __device__ void pass_along(int *words) {
@@ -141,4 +154,37 @@ TEST_KERNEL(lacks_the_second_looking_left) {
 }
 TEST_KERNEL(lacks_the_second_looking_right) {
     pass_along<1, true, false>(words);
+}
+
+TEST_KERNEL(adds_without_an_atomic) {
+    __shared__ int sum;
+    if (threadIdx.x == 0)
+        sum = 0;
+    __syncthreads();
+    sum += 1;
+    words[1] += 1;
+    __syncthreads();
+    words[0] = sum;
+}
+
+// Not a mistake on the GPUs that it was written for, and still right in practice.
+template <bool with_barrier>
+__device__ void sum_in_last_warp(int *words) {
+    __shared__ int tile[64];
+    const unsigned t = threadIdx.x;
+    volatile int *sums = tile;
+    sums[t] = t;
+    if (with_barrier)
+        __syncthreads();
+    for (unsigned distance = 32; distance > 0 && t < 32; distance /= 2)
+        sums[t] += sums[t + distance];
+    if (t == 0)
+        words[0] = sums[0];
+}
+
+TEST_KERNEL(trusts_its_warp) {
+    sum_in_last_warp<true>(words);
+}
+TEST_KERNEL(trusts_its_block) {
+    sum_in_last_warp<false>(words);
 }

@@ -154,7 +154,7 @@ TEST_KERNEL(atomics) {
 __global__ void note_turn(int *words) {
     const unsigned block = (blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
     const unsigned thread = (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
-    words[block * 25 + 1 + thread] = ++words[block * 25];
+    words[block * 25 + 1 + thread] = atomicAdd(&words[block * 25], 1) + 1;
 }
 
 static bool enqueue_turns(const PbLaunch *launch, PbMessage *why) {

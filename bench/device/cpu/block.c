@@ -4,6 +4,7 @@
 #include "bench/device/cpu/faults.h"
 #include "bench/device/cpu/warp.h"
 
+#include <assert.h>
 #include <string.h>
 
 PB_PER_CORE Index pb_thread_idx, pb_block_idx, pb_block_dim, pb_grid_dim;
@@ -33,6 +34,7 @@ static unsigned lanes_below(int warp, int thread) {
 }
 
 void block_wake(Block *block, int warp, unsigned lanes) {
+    assert(warp >= 0 && warp < MAX_WARPS);
     block->warps[warp].ready |= lanes;
     if (lanes)
         block->ready_warps |= 1U << warp;
@@ -67,6 +69,7 @@ static void end_waiting(Block *block) {
             warp_fault_deadlock(block, warp);
         block_wake(block, warp, block->warps[warp].alive);
     }
+    store_log_next_phase(&block->stores);
     block->released = block->gathering;
     block->gathering = (PbTally){0};
 }
@@ -82,6 +85,11 @@ static void give_turn(Block *block, int thread) {
 
 /* False if every thread has returned. */
 static bool pass_turn(Block *block) {
+    Warp *leaving = &block->warps[block->current / WARP_SIZE];
+    if (leaving->stepping && !leaving->ready) {
+        block_wake(block, block->current / WARP_SIZE, leaving->stepping);
+        leaving->stepping = 0;
+    }
     if (!block->ready_warps)
         end_waiting(block);
     if (!block->ready_warps)
@@ -104,10 +112,9 @@ void block_wait(Block *block) {
 
 /* Returns early if a thread had to wait, once that thread has returned. */
 static void run_one_after_another(Block *block, const PbGrid *grid) {
-    const int step = block->reverse ? -1 : 1;
-    const int end = block->reverse ? -1 : block->count;
-    for (int thread = block->reverse ? block->count - 1 : 0; thread != end; thread += step) {
-        give_turn(block, thread);
+    store_log_next_phase(&block->stores);
+    for (int turn = 0; turn < block->count; turn++) {
+        give_turn(block, block->reverse ? block->count - 1 - turn : turn);
         grid->thread(grid->arguments);
         if (block->interleaved)
             return;

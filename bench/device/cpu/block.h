@@ -5,11 +5,12 @@
 #ifndef DEVICE_CPU_BLOCK_H
 #define DEVICE_CPU_BLOCK_H
 
+#include "bench/device/cpu/accesses.h"
 #include "bench/device/cpu/fiber.h"
 #include "bench/model/launch.h"
 #include "kernels/emulation/runtime.h"
 
-enum { MAX_WARPS = MAX_BLOCK_THREADS / WARP_SIZE, NO_THREAD = -1 };
+enum { MAX_WARPS = MAX_BLOCK_THREADS / WARP_SIZE };
 
 /* CUDA's uint3. */
 typedef struct Index {
@@ -31,12 +32,13 @@ typedef struct Thread {
 
 /* Each is a set of lanes. One that is alive and in no other set is running, or waits at the barrier. */
 typedef struct Warp {
-    unsigned alive, ready, combining, converging;
+    unsigned alive, ready, combining, converging, stepping;
 } Warp;
 
 typedef struct Block {
     int count, current;
     bool reverse;
+    StoreLog stores;
     /* False until a thread waits. Until then threads run one after another and what follows is not kept. */
     bool interleaved;
     unsigned ready_warps;

@@ -6,11 +6,13 @@
 namespace context = boost::context::detail;
 
 // AddressSanitizer has to be told of each change of stack. Without it these are null.
+// NOLINTBEGIN(bugprone-reserved-identifier)
 extern "C" {
 [[gnu::weak]] void __sanitizer_start_switch_fiber(void **state, const void *stack, size_t bytes);
 [[gnu::weak]] void __sanitizer_finish_switch_fiber(void *state, const void **left_stack, size_t *left_bytes);
 [[gnu::weak]] void __asan_unpoison_memory_region(const volatile void *start, size_t bytes);
 }
+// NOLINTEND(bugprone-reserved-identifier)
 
 namespace {
 

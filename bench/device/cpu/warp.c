@@ -117,6 +117,12 @@ unsigned pb_warp_converge(PbSite site) {
     return thread->mask;
 }
 
+void warp_keep_step(Block *block) {
+    block_interleave(block);
+    block->warps[block->current / WARP_SIZE].stepping |= 1U << block->current % WARP_SIZE;
+    block_wait(block);
+}
+
 static unsigned lanes_at(const Thread *lanes, unsigned among, PbSite site) {
     unsigned there = 0;
     FOR_EACH_LANE(lane, among) {

@@ -7,6 +7,9 @@
 /* The thread has returned, so no lane waits for it any longer. */
 void warp_leave(Block *block, int thread);
 
+/* The current thread waits until each other lane of its warp has run as far as it can. */
+void warp_keep_step(Block *block);
+
 /* For when no thread can run: answers the lanes in pb_warp_converge. */
 void warp_release_converging(Block *block, int warp);
 

@@ -8,10 +8,8 @@ inline void __pipeline_memcpy_async(void *to, const void *from, size_t bytes, si
                                     PbSite site = pb_here()) {
     pb_check_alignment(to, bytes, site);
     pb_check_alignment(from, bytes, site);
-    // Byte by byte, so that a fault is in the kernel's code and has its line.
-    for (size_t i = 0; i < bytes; i++)
-        static_cast<volatile char *>(to)[i] =
-            i < bytes - zeros ? static_cast<const char *>(from)[i] : char{0};
+    memcpy(to, from, bytes - zeros);
+    memset(static_cast<char *>(to) + bytes - zeros, 0, zeros);
 }
 
 inline void __pipeline_commit() {}

@@ -1,0 +1,24 @@
+// A user's module is built with -fsanitize=thread, for nothing but the call that this puts before each access
+// to memory. The aliases send those calls to the CPU device, which may give other threads a turn there.
+#pragma once
+
+#ifdef PB_WATCH_ACCESSES
+[[gnu::used, gnu::no_sanitize_thread]] static void pb_ignore_access() __asm__("pb_ignore_access");
+static void pb_ignore_access() {}
+
+__asm__(".set __tsan_init, pb_ignore_access\n"
+        ".set __tsan_vptr_update, pb_ignore_access\n"
+        ".set __tsan_read_range, pb_ignore_access\n"
+        ".set __tsan_write_range, pb_before_store\n"
+        ".irp bytes, 1, 2, 4, 8, 16\n"
+        ".set __tsan_read\\bytes, pb_ignore_access\n"
+        ".set __tsan_write\\bytes, pb_before_store\n"
+        ".set __tsan_volatile_read\\bytes, pb_before_volatile_access\n"
+        ".set __tsan_volatile_write\\bytes, pb_before_volatile_access\n"
+        ".endr\n");
+
+// For functions with atomic operations, which the sanitizer would replace by calls to its library.
+#define PB_UNWATCHED [[gnu::no_sanitize_thread]]
+#else
+#define PB_UNWATCHED
+#endif
