@@ -155,14 +155,19 @@ bool read_flag(Reader *reader, const cJSON *value, bool *flag) {
     return true;
 }
 
-/* NAN unless all of `text` is a number. The locale has no say. */
+double number_at(const char *text, const char **end) {
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    const double number = strtod_l(text, (char **)end, plain);
+    freelocale(plain);
+    return number;
+}
+
+/* NAN unless all of `text` is a number. */
 static double parse_real(const char *text) {
     if (text[strspn(text, "0123456789+-.eE \t")] != '\0')
         return NAN;
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    char *end = NULL;
-    const double number = strtod_l(text, &end, plain);
-    freelocale(plain);
+    const char *end = text;
+    const double number = number_at(text, &end);
     return end != text && end[strspn(end, " \t")] == '\0' ? number : NAN;
 }
 

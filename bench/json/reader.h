@@ -57,6 +57,9 @@ bool read_path(Reader *reader, const cJSON *value, char **path);
 /* Refuses an empty list. */
 bool read_nonempty(Reader *reader, const cJSON *list);
 
+/* The number that `text` starts with, as strtod reads it in the C locale. */
+double number_at(const char *text, const char **end);
+
 /* `text` without the blanks at its ends; the caller's to free. */
 char *word_trimmed(const char *text, size_t length);
 

@@ -2,11 +2,13 @@
 
 #include "bench/base/file.h"
 #include "bench/base/memory.h"
+#include "bench/declared/declared.h"
 #include "bench/json/document.h"
 #include "bench/plan/parts.h"
 #include "bench/plan/typed.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static const char *const keys[KEY_COUNT] = {
     [KEY_WORKLOAD] = "workload|workloads",
@@ -36,26 +38,23 @@ static const cJSON *member(const Written *written, Key key) {
     return written->own.of[key] ? written->own.of[key] : written->shared.of[key];
 }
 
-static bool read_workload(Reader *reader, const cJSON *value, Sweep *sweep) {
-    const char *name = "";
-    if (!read_text(reader, value, &name))
-        return false;
-    sweep->workload = workload_find(name, reader->error);
-    return sweep->workload || blame(reader, value);
+/* Whether the problem is refused for its size or for its parameters: the default size tells. */
+static Key cause_of_refusal(const PbWorkload *workload, PbProblem problem) {
+    Error ignored;
+    memcpy(problem.size, problem_default(workload).size, sizeof problem.size);
+    return problem_check(workload, &problem, &ignored) ? KEY_SIZES : KEY_PARAMS;
 }
 
-/* A problem is refused for its size or for its parameters: the default size tells which. */
+/* A problem that a declared constraint rules out is no mistake: its cases are skipped. */
 static bool check_problems(Reader *reader, const Written *written, const Sweep *sweep) {
     for (size_t i = 0; i < sweep_problem_count(sweep); i++) {
-        PbProblem problem = sweep_problem(sweep, i);
-        if (problem_check(sweep->workload, &problem, reader->error))
+        const PbProblem problem = sweep_problem(sweep, i);
+        PbMessage why;
+        if (declared_excludes(sweep->workload, &problem, (PbDim3){0}, &why) ||
+            problem_check(sweep->workload, &problem, reader->error))
             continue;
-        for (int axis = 0; axis < sweep->workload->size_count; axis++)
-            problem.size[axis] = sweep->workload->default_sizes[0];
-        Error ignored;
-        const cJSON *cause =
-            member(written, problem_check(sweep->workload, &problem, &ignored) ? KEY_SIZES : KEY_PARAMS);
-        return blame(reader, cause ? cause : written->object);
+        const cJSON *cause = member(written, cause_of_refusal(sweep->workload, problem));
+        return blame(reader, cause ? cause : member(written, KEY_WORKLOAD));
     }
     return true;
 }
@@ -68,16 +67,29 @@ static bool count_cases(Reader *reader, const Written *written, const Sweep *swe
                   CONFIG_MAX_CASES);
 }
 
-static bool read_sweep(Reader *reader, const Written *written, const cJSON *workload, Sweep *sweep) {
+/* A sweep's own picture overrides shared sizes. Any other sizes must agree with the picture. */
+static bool read_extent(Reader *reader, const Written *written, Sweep *sweep) {
+    const cJSON *input = member(written, KEY_INPUT), *save = member(written, KEY_SAVE_OUTPUT);
+    const cJSON *sizes = written->own.of[KEY_INPUT] ? written->own.of[KEY_SIZES] : member(written, KEY_SIZES);
+    if (!sweep->workload->takes_image && (input || sweep->settings.save_output))
+        return refuse(reader, input ? input : save, "this is for a workload on pictures, and %s is none",
+                      sweep->workload->name);
+    if (input && !sizes)
+        return read_picture(reader, input, sweep);
+    return read_sizes(reader, sizes, sweep) && (!input || read_picture(reader, input, sweep));
+}
+
+static bool read_sweep(Reader *reader, const Written *written, Sweep *sweep) {
     sweep->settings = settings_default();
-    return read_workload(reader, workload, sweep) &&
-           read_settings(reader, &written->shared, &sweep->settings) &&
+    return read_settings(reader, &written->shared, &sweep->settings) &&
            read_settings(reader, &written->own, &sweep->settings) &&
            read_params(reader, written->shared.of[KEY_PARAMS], sweep) &&
            read_params(reader, written->own.of[KEY_PARAMS], sweep) &&
            read_variants(reader, member(written, KEY_VARIANTS), sweep) &&
-           read_sizes(reader, member(written, KEY_SIZES), sweep) &&
-           read_blocks(reader, member(written, KEY_BLOCKS), sweep);
+           (sweep->variant_count > 0 ||
+            refuse(reader, written->object, "%s has no built-in kernel: name yours under \"variants\"",
+                   sweep->workload->name)) &&
+           read_extent(reader, written, sweep) && read_blocks(reader, member(written, KEY_BLOCKS), sweep);
 }
 
 /* A list of workloads makes a sweep of each. */
@@ -89,8 +101,8 @@ static bool add_sweeps(Reader *reader, const Written *written, Config *config, d
         if (config->sweep_count == CONFIG_MAX_SWEEPS)
             return refuse(reader, written->object, "a config has at most %d sweeps", CONFIG_MAX_SWEEPS);
         Sweep *sweep = APPEND(config->sweeps, config->sweep_count);
-        if (!read_sweep(reader, written, workload, sweep) || !count_cases(reader, written, sweep, cases) ||
-            !check_problems(reader, written, sweep))
+        if (!read_workload(reader, workload, config, sweep) || !read_sweep(reader, written, sweep) ||
+            !count_cases(reader, written, sweep, cases) || !check_problems(reader, written, sweep))
             return false;
     }
     return read_nonempty(reader, workloads);
@@ -143,24 +155,36 @@ bool config_parse(const char *path, const char *bytes, size_t length, Config *co
     return read;
 }
 
+static bool build_oracles(Config *config, Error *error) {
+    for (size_t i = 0; i < config->declared_count; i++)
+        if (!declared_workload_build(config->declared[i], error)) {
+            config_free(config);
+            return false;
+        }
+    return true;
+}
+
 bool config_read(const char *path, Config *config, Error *error) {
     *config = (Config){0};
     Text content = {0};
     const bool read = file_read(path, CONFIG_MAX_BYTES, &content, error) &&
                       config_parse(path, content.data, content.length, config, error);
     text_free(&content);
-    return read;
+    return read && build_oracles(config, error);
 }
 
 bool config_from_json(const cJSON *json, const char *folder, Config *config, Error *error) {
     Document document = {.root = json ? cJSON_Duplicate(json, true) : cJSON_CreateObject()};
-    return from_document(&document, NULL, folder ? folder : ".", config, error);
+    return from_document(&document, NULL, folder ? folder : ".", config, error) &&
+           build_oracles(config, error);
 }
 
 void config_free(Config *config) {
     for (size_t i = 0; i < config->sweep_count; i++)
         sweep_free(&config->sweeps[i]);
-    free(config->sweeps), free(config->path);
+    for (size_t i = 0; i < config->declared_count; i++)
+        declared_workload_close(config->declared[i]);
+    free(config->declared), free(config->sweeps), free(config->path);
     cJSON_Delete(config->json);
     *config = (Config){0};
 }

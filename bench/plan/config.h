@@ -24,8 +24,9 @@ typedef struct ParamAxis {
 /* Each list is complete: what the config leaves out holds the workload's defaults. Lists grow by APPEND. */
 typedef struct Sweep {
     const PbWorkload *workload;
-    cJSON *declaration; /* of a workload that the config declares, with absolute paths; or NULL */
-    Variant *variants;  /* a name stands for every row of that name; `when` picks among them */
+    cJSON *declaration;      /* of a workload that the config declares, for declared_workload_open; or NULL */
+    const cJSON *written_as; /* its "workload" in the config's JSON */
+    Variant *variants;       /* a name stands for every row of that name; `when` picks among them */
     size_t variant_count;
     Size *sizes;
     size_t size_count;
@@ -41,11 +42,13 @@ typedef struct Config {
     cJSON *json; /* as read, in plain JSON */
     Sweep *sweeps;
     size_t sweep_count;
+    const PbWorkload **declared; /* the workloads that it declares, which its sweeps borrow */
+    size_t declared_count;
 } Config;
 
 /* A failure is an EXIT_INPUT that names the file and the line or JSON path, and leaves `config` empty. */
 bool config_read(const char *path, Config *config, Error *error);
-/* The same for the content of the file `path`. */
+/* The same for the content of the file `path`, except that it builds no oracle. */
 bool config_parse(const char *path, const char *bytes, size_t length, Config *config, Error *error);
 /* The same for JSON in memory, which is copied. Paths in it are relative to `folder`. */
 bool config_from_json(const cJSON *json, const char *folder, Config *config, Error *error);

@@ -3,6 +3,7 @@
 #include "bench/base/file.h"
 #include "bench/base/hash.h"
 #include "bench/base/memory.h"
+#include "bench/declared/declared.h"
 #include "kernels/registry.h"
 
 #include <stdlib.h>
@@ -85,6 +86,13 @@ static bool same_kernel(const Variant *a, const Variant *b) {
            (a->fingerprint || same_json(a->options, b->options));
 }
 
+static char *skip_reason(const Group *group, const Variant *variant, PbDim3 block, bool applies) {
+    PbMessage why;
+    if (!applies)
+        return text_format("%s runs only with %s", variant->name, variant->when);
+    return declared_excludes(group->workload, &group->problem, block, &why) ? xstrdup(why.text) : NULL;
+}
+
 static bool add_case(Expansion *expansion, Group *group, const Variant *variant, PbDim3 block, bool applies) {
     const char *name = variant->name ? variant->name : path_name(variant->source);
     char *id = case_id(group, name, block);
@@ -100,7 +108,7 @@ static bool add_case(Expansion *expansion, Group *group, const Variant *variant,
         (Case){.id = id,
                .variant = variant,
                .block = block,
-               .skip_reason = applies ? NULL : text_format("%s runs only with %s", name, variant->when)};
+               .skip_reason = skip_reason(group, variant, block, applies)};
     return true;
 }
 

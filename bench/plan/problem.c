@@ -86,6 +86,8 @@ PbProblem problem_default(const PbWorkload *workload) {
         problem.size[i] = workload->default_sizes[0];
     for (int i = 0; i < workload->param_count; i++)
         problem.param[i] = workload->params[i].fallback;
+    if (workload->admit)
+        workload->admit(workload, &problem);
     return problem;
 }
 

@@ -2,6 +2,7 @@
  */
 #include "bench/base/memory.h"
 #include "bench/plan/parts.h"
+#include "bench/plan/typed.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -207,9 +208,12 @@ bool read_sizes(Reader *reader, const cJSON *sizes, Sweep *sweep) {
     sweep->sizes_given = sizes != NULL;
     if (!sizes) {
         for (int i = 0; i < PB_COUNT(workload->default_sizes) && workload->default_sizes[i]; i++) {
-            Size *size = APPEND(sweep->sizes, sweep->size_count);
+            PbProblem problem = problem_default(workload);
             for (int axis = 0; axis < workload->size_count; axis++)
-                size->value[axis] = workload->default_sizes[i];
+                problem.size[axis] = workload->default_sizes[i];
+            if (workload->admit)
+                workload->admit(workload, &problem);
+            memcpy(APPEND(sweep->sizes, sweep->size_count)->value, problem.size, sizeof problem.size);
         }
         return true;
     }

@@ -9,6 +9,7 @@
 Sweep sweep_copy(const Sweep *sweep) {
     Sweep copy = {.workload = sweep->workload,
                   .declaration = cJSON_Duplicate(sweep->declaration, true),
+                  .written_as = sweep->written_as,
                   .variants_given = sweep->variants_given,
                   .sizes_given = sweep->sizes_given,
                   .blocks_given = sweep->blocks_given,

@@ -1,0 +1,173 @@
+/* The inputs and the answers of a declared workload. */
+#include "bench/declared/parts.h"
+#include "kernels/random.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef union FloatBits {
+    float value;
+    uint32_t bits;
+} FloatBits;
+
+bool type_holds(PbType type, double value) {
+    if (type_is_real(type))
+        return fabs(value) <= (type == PB_F64 ? DBL_MAX : FLT_MAX);
+    const double most = type == PB_U8 ? UINT8_MAX : type == PB_I32 ? INT32_MAX : UINT32_MAX;
+    return value == floor(value) && value >= (type == PB_I32 ? INT32_MIN : 0) && value <= most;
+}
+
+static double load(PbType type, const void *data, int64_t i) {
+    if (type == PB_BF16)
+        return (FloatBits){.bits = (uint32_t)((const uint16_t *)data)[i] << 16}.value;
+    return type == PB_U8    ? ((const uint8_t *)data)[i]
+           : type == PB_I32 ? (double)((const int32_t *)data)[i]
+           : type == PB_U32 ? (double)((const uint32_t *)data)[i]
+           : type == PB_F32 ? ((const float *)data)[i]
+                            : ((const double *)data)[i];
+}
+
+static void store(PbType type, void *data, int64_t i, double value) {
+    if (type == PB_U8) {
+        ((uint8_t *)data)[i] = (uint8_t)value;
+    } else if (type == PB_I32 || type == PB_U32) {
+        ((uint32_t *)data)[i] = (uint32_t)(int64_t)value;
+    } else if (type == PB_BF16) {
+        const uint32_t bits = (FloatBits){(float)value}.bits;
+        ((uint16_t *)data)[i] = (uint16_t)((bits + 0x7fff + (bits >> 16 & 1)) >> 16);
+    } else if (type == PB_F32) {
+        ((float *)data)[i] = (float)value;
+    } else {
+        ((double *)data)[i] = value;
+    }
+}
+
+typedef struct Range {
+    double low, high;
+    bool whole, without_zero;
+} Range;
+
+/* For the exact pass: up to 4 either side of zero, of the signs that the fill has, and never zero itself. */
+static Range small_integers(Range range) {
+    const double low = range.low < 0 ? -4 : 1, high = range.high > 0 ? 4 : -1;
+    return (Range){low, high, .whole = true, .without_zero = low < 0 && high > 0};
+}
+
+static double sample(Range range, double unit) {
+    if (!range.whole)
+        return range.low * (1 - unit) + range.high * unit;
+    const double value = range.low + floor(unit * (range.high - range.low + !range.without_zero));
+    return value + (range.without_zero && value >= 0);
+}
+
+static void fill_buffer(const DeclaredBuffer *buffer, Range range, uint64_t sequence, int64_t count,
+                        void *data) {
+#pragma omp parallel for if (count >= PB_PARALLEL_FROM)
+    for (int64_t i = 0; i < count; i++)
+        store(buffer->fixed.type, data, i,
+              buffer->data.count        ? npy_at(&buffer->data, i % buffer->data.count)
+              : range.low == range.high ? range.low
+                                        : sample(range, pb_random_unit(sequence, i)));
+}
+
+void declared_fill(const PbWorkload *self, const PbProblem *problem, PbDraw draw, void *const *host) {
+    const Declared *declared = self->context;
+    const FormulaScope scope = declared_scope(declared, problem);
+    PbBuffer shapes[PB_MAX_BUFFERS];
+    const int count = declared_buffers(self, problem, shapes);
+    for (int b = 0; b < count; b++) {
+        const DeclaredBuffer *buffer = &declared->buffers[b];
+        Range range = {formula_value(buffer->low, &scope), formula_value(buffer->high, &scope),
+                       .whole = !type_is_real(buffer->fixed.type)};
+        if (draw.second && declared->exact_on_integers && !range.whole && range.low < range.high)
+            range = small_integers(range);
+        if (buffer->fixed.role != PB_OUTPUT)
+            fill_buffer(buffer, range, pb_sequence(draw, b), pb_buffer_elements(&shapes[b]), host[b]);
+    }
+}
+
+/* One call of the oracle. It works on copies, so that nothing it does can change the kernel's inputs. */
+typedef struct Call {
+    PbBuffer shapes[PB_MAX_BUFFERS];
+    void *data[PB_MAX_BUFFERS];
+    int count;
+} Call;
+
+static void call_free(Call *call) {
+    for (int b = 0; b < call->count; b++)
+        free(call->data[b]);
+}
+
+static bool call_oracle(const Declared *declared, const PbProblem *problem, void *const *host,
+                        bool drop_signs, Call *call) {
+    call->count = declared_buffers(&declared->workload, problem, call->shapes);
+    for (int b = 0; b < call->count; b++) {
+        const PbBuffer *shape = &call->shapes[b];
+        const int64_t elements = pb_buffer_elements(shape);
+        call->data[b] = calloc((size_t)elements, (size_t)pb_type_bytes(shape->type));
+        if (!call->data[b])
+            return false;
+        if (shape->role != PB_OUTPUT)
+            memcpy(call->data[b], host[b], (size_t)pb_buffer_bytes(shape));
+        for (int64_t i = 0; drop_signs && type_is_real(shape->type) && i < elements; i++)
+            store(shape->type, call->data[b], i, fabs(load(shape->type, call->data[b], i)));
+    }
+    oracle_call(declared, problem, call->data);
+    return true;
+}
+
+/* An output's answer, from the oracle if `answer` is there and else from its file. */
+typedef struct Answer {
+    const DeclaredBuffer *buffer;
+    const void *values, *magnitudes;
+    double weights[TERM_COUNT];
+} Answer;
+
+static void write_expected(const Answer *answer, int64_t count, PbExpected expected) {
+    const DeclaredBuffer *buffer = answer->buffer;
+    const PbType type = buffer->fixed.type;
+#pragma omp parallel for if (count >= PB_PARALLEL_FROM)
+    for (int64_t i = 0; i < count; i++) {
+        const double value = answer->values ? load(type, answer->values, i)
+                                            : npy_at(&buffer->expected, i % buffer->expected.count);
+        const double magnitude = answer->magnitudes ? fabs(load(type, answer->magnitudes, i)) : 0;
+        const bool bounded = buffer->fixed.tolerance == PB_BOUNDED;
+        store(bounded ? PB_F64 : type, expected.value, i, value);
+        if (bounded)
+            expected.bound[i] =
+                (float)(answer->weights[TERM_ABSOLUTE] + answer->weights[TERM_RELATIVE] * fabs(value) +
+                        answer->weights[TERM_MAGNITUDE] * magnitude);
+    }
+}
+
+bool declared_reference(const PbWorkload *self, const PbProblem *problem, PbDraw draw, void *const *host,
+                        const PbExpected *expected) {
+    Declared *declared = (Declared *)self->context;
+    const bool has_oracle = declared->oracle.source, exact = draw.second && declared->exact_on_integers;
+    Error error;
+    if (has_oracle && !oracle_load(declared, &error)) {
+        notice("%s", error.message);
+        return false;
+    }
+    bool needs_magnitudes = false;
+    for (int b = 0; b < declared->buffer_count; b++)
+        needs_magnitudes |= !exact && declared->buffers[b].terms[TERM_MAGNITUDE];
+    Call plain = {0}, unsigned_inputs = {0};
+    const bool called = (!has_oracle || call_oracle(declared, problem, host, false, &plain)) &&
+                        (!needs_magnitudes || call_oracle(declared, problem, host, true, &unsigned_inputs));
+    const FormulaScope scope = declared_scope(declared, problem);
+    PbBuffer shapes[PB_MAX_BUFFERS];
+    const int count = called ? declared_buffers(self, problem, shapes) : 0;
+    for (int b = 0; b < count; b++) {
+        Answer answer = {&declared->buffers[b], plain.data[b], unsigned_inputs.data[b], {0}};
+        for (int term = 0; term < TERM_COUNT && !exact; term++)
+            if (answer.buffer->terms[term])
+                answer.weights[term] = formula_value(answer.buffer->terms[term], &scope);
+        if (shapes[b].role != PB_INPUT)
+            write_expected(&answer, pb_buffer_elements(&shapes[b]), expected[b]);
+    }
+    call_free(&plain), call_free(&unsigned_inputs);
+    return called;
+}
