@@ -1,5 +1,8 @@
 #include "bench/report/format.h"
 
+#include "bench/base/hash.h"
+
+#include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -94,6 +97,21 @@ Label format_size(const Result *result) {
     for (const cJSON *side = result->size ? result->size->child : NULL; side; side = side->next)
         text_add(&text, "%s%.15g", text.length ? "x" : "", side->valuedouble);
     return label_take(&text);
+}
+
+Label format_file_name(const char *words) {
+    enum { LONGEST = 80 };
+    Text name = {0};
+    bool lossy = !*words || strlen(words) > LONGEST;
+    for (const char *c = words; *c && name.length < LONGEST; c++) {
+        const bool plain = isalnum((unsigned char)*c) || *c == '_' || (*c == '.' && name.length > 0);
+        lossy |= !plain && (name.length == 0 || !strchr("/=,- ", *c));
+        if (plain || (name.length > 0 && name.data[name.length - 1] != '-'))
+            text_add_bytes(&name, plain ? c : "-", 1);
+    }
+    if (lossy)
+        text_add(&name, "%s%08" PRIx32, name.length ? "-" : "", (uint32_t)hash_text(0, words));
+    return label_take(&name);
 }
 
 void text_add_pairs(Text *text, const cJSON *object) {

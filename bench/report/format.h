@@ -32,6 +32,9 @@ Label format_ratio(double ratio);
 Label format_dim3(PbDim3 dim);
 /* A result's size: "76x62". */
 Label format_size(const Result *result);
+/* Any text as a name for a file, such as "blur-naive-76x62-radius-1". Where that loses letters, a hash tells
+ * names apart. */
+Label format_file_name(const char *words);
 
 /* Adds a result's size or params as "width=76 height=62". They may hold users' text. */
 void text_add_pairs(Text *text, const cJSON *object);

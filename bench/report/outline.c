@@ -1,6 +1,7 @@
 #include "bench/report/outline.h"
 
 #include "bench/base/memory.h"
+#include "bench/report/escape.h"
 #include "bench/report/format.h"
 
 #include <math.h>
@@ -127,4 +128,28 @@ void text_add_problem(Text *text, const Result *result) {
     const char *input = strstr(result->group, "input="); /* a picture in place of random pixels */
     if (input && input > result->group && (input[-1] == '/' || input[-1] == ','))
         text_add(text, " %.*s", (int)strcspn(input, "/"), input);
+}
+
+void text_add_ladder_heading(Text *text, const Ladder *ladder) {
+    Text words = {0};
+    text_add(&words, "%s  ", ladder->first->workload);
+    text_add_problem(&words, ladder->first);
+    if (ladder->fastest)
+        text_add(&words, "  (%s cache)", cache_mode_names[ladder->first->cache]);
+    text_add_one_line(text, words.data);
+    text_free(&words);
+}
+
+const Chapter *outline_find_chapter(const Outline *outline, const char *workload) {
+    for (size_t i = 0; i < outline->chapter_count; i++)
+        if (strcmp(outline->chapters[i].workload, workload) == 0)
+            return &outline->chapters[i];
+    return NULL;
+}
+
+const Shapes *ladder_find_variant(const Ladder *ladder, const char *variant) {
+    for (size_t i = 0; i < ladder->count; i++)
+        if (ladder->variants[i].timed > 0 && strcmp(ladder->variants[i].cases[0]->variant, variant) == 0)
+            return &ladder->variants[i];
+    return NULL;
 }

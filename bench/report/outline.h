@@ -42,11 +42,17 @@ typedef struct Outline {
 Outline outline_make(const Results *results);
 void outline_free(Outline *outline);
 
+/* Each is NULL if there is none. The variant must have a time. */
+const Chapter *outline_find_chapter(const Outline *outline, const char *workload);
+const Shapes *ladder_find_variant(const Ladder *ladder, const char *variant);
+
 static inline bool uses_tensor_cores(const Result *result) {
     return result->tensor_passes > 0;
 }
 
 /* Adds "width=76 height=62 radius=1". It may hold users' text. */
 void text_add_problem(Text *text, const Result *result);
+/* Adds "blur  width=76 height=62 radius=1  (cold cache)", fit for a terminal. */
+void text_add_ladder_heading(Text *text, const Ladder *ladder);
 
 #endif

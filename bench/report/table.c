@@ -141,17 +141,6 @@ static void add_variant(Table *table, const Shapes *shapes) {
             name = "";
 }
 
-static char *heading_of(const Ladder *ladder) {
-    Text words = {0}, clean = {0};
-    text_add(&words, "%s  ", ladder->first->workload);
-    text_add_problem(&words, ladder->first);
-    if (ladder->fastest)
-        text_add(&words, "  (%s cache)", cache_mode_names[ladder->first->cache]);
-    text_add_one_line(&clean, words.data);
-    text_free(&words);
-    return text_take(&clean);
-}
-
 static bool has_rows(const Ladder *ladder) {
     for (size_t i = 0; i < ladder->count; i++)
         if (ladder->variants[i].passed + ladder->variants[i].failed > 0)
@@ -164,7 +153,9 @@ static void add_ladder(Table *table, const Ladder *ladder) {
     const char *const timed[COLUMNS] = {"variant", "block",      "time",     "GFLOP/s",
                                         "GB/s",    "of ceiling", vendor.text};
     const char *const checked[COLUMNS] = {"variant", "block", "status"};
-    add_row(table, ladder->fastest ? timed : checked, NULL)->heading = heading_of(ladder);
+    Text heading = {0};
+    text_add_ladder_heading(&heading, ladder);
+    add_row(table, ladder->fastest ? timed : checked, NULL)->heading = text_take(&heading);
     for (size_t i = 0; i < ladder->count; i++) {
         const Result *leader = ladder->variants[i].cases[0];
         if (table->density != BEST_VARIANT || !ladder->fastest || leader == ladder->fastest_kernel ||

@@ -59,7 +59,7 @@ Label why_doubt(const Results *results, const Result *result) {
     if (!result_has_time(result) || results->device.kind != DEVICE_CUDA)
         return (Label){0};
     if (result->time_us.median < 2 * results->ceilings.empty_us)
-        return format_label("near the timer's floor");
+        return format_label("near timer floor");
     if (result->facts.throttling)
         return format_label("throttled: %s", result->facts.throttling);
     return result->cache == CACHE_WARM && result->facts.fits_l2 ? format_label("data stays in L2")

@@ -1,0 +1,20 @@
+/* Which cases of a run to profile. Only a case that passed its checks can be chosen. */
+#ifndef PROFILE_CHOOSE_H
+#define PROFILE_CHOOSE_H
+
+#include "bench/model/results.h"
+
+/* Points into the results; `items` is the caller's to free. */
+typedef struct Chosen {
+    Result **items;
+    size_t count;
+} Chosen;
+
+/* The cases that `wanted` is true of. */
+Chosen choose_matching(Results *results, bool (*wanted)(const Result *, const void *), const void *context);
+
+/* At each workload's headline problem, the best shape of each user's file or else of the fastest kernel.
+ * The results must be ranked. */
+Chosen choose_best(Results *results);
+
+#endif

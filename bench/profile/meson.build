@@ -1,0 +1,1 @@
+bench_sources += files('choose.c', 'ncu.c', 'nsys.c', 'records.c', 'tool.c')
