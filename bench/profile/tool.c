@@ -73,7 +73,7 @@ void tool_add_launch(Words *command, const Capture *capture, Result *const *case
     for (size_t i = 0; i < capture->launch->count; i++)
         words_add(command, "%s", capture->launch->items[i]);
     for (size_t i = 0; i < count; i++)
-        words_add(command, "--case=%s", cases[i]->id);
+        words_add(command, "--filter=%s", cases[i]->id);
 }
 
 static bool explain_failure(const Tool *tool, const ProcessOutcome *outcome, Error *error) {

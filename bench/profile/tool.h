@@ -7,7 +7,7 @@
 
 typedef struct Capture {
     const char *program; /* the profiler's own file */
-    const Words *launch; /* the command, complete once `--case ID` is added for each case */
+    const Words *launch; /* the command, complete once `--filter ID` is added for each case */
     const char *folder;  /* receives the profiler's reports */
     bool full;           /* every section, and counters for each source line */
     Words *reports;      /* is given the path of each report */

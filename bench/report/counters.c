@@ -62,4 +62,11 @@ void text_add_counters(Text *text, const Outline *outline) {
         }
         sheet_free(&sheet);
     }
+    bool from_ncu = false;
+    for (size_t i = 0; i < outline->results->count; i++)
+        from_ncu |= !isnan(counter(outline->cases[i], "ncu_time_us"));
+    if (from_ncu) {
+        text_add(text, "\n");
+        text_add_wrapped(text, COUNTERS_KEY, 0, 0, TERMINAL_WIDTH);
+    }
 }

@@ -15,8 +15,6 @@ typedef struct Details {
     size_t count;
 } Details;
 
-enum { TERMINAL_WIDTH = 118 };
-
 /* All but the first line of the result's reason, which is the headline. */
 Details diagnosis_details(const Result *result);
 void details_free(Details *details);

@@ -39,6 +39,8 @@ Label format_file_name(const char *words);
 /* Adds a result's size or params as "width=76 height=62". They may hold users' text. */
 void text_add_pairs(Text *text, const cJSON *object);
 
+enum { TERMINAL_WIDTH = 118 };
+
 /* The characters in UTF-8 text. */
 size_t text_width(const char *text);
 /* Adds a paragraph to a line that is `column` characters long so far, breaking it at spaces to fit `width`.

@@ -1,2 +1,14 @@
-bench_sources += files('counters.c', 'csv.c', 'diagnosis.c', 'escape.c', 'family.c', 'format.c', 'outline.c',
-                       'outputs.c', 'remarks.c', 'sheet.c', 'table.c', 'why.c')
+bench_sources += files(
+  'counters.c', 'csv.c', 'diagnosis.c', 'error_map.c', 'escape.c', 'family.c', 'format.c', 'outline.c',
+  'outputs.c', 'remarks.c', 'report.c', 'sheet.c', 'stale.c', 'table.c', 'why.c',
+  'page/cases.c', 'page/failures.c', 'page/findings.c', 'page/frame.c', 'page/machine.c', 'page/page.c',
+  'page/workload.c',
+  'plot/cast.c', 'plot/curves.c', 'plot/drawing.c', 'plot/figures.c', 'plot/gnuplot.c', 'plot/ladder.c',
+  'plot/shapes.c')
+
+# The page's style and script are compiled in, so that a report never lacks them.
+page_assets = configuration_data()
+foreach name, file : {'REPORT_CSS': 'page/report.css', 'REPORT_JS': 'page/report.js'}
+  page_assets.set(name, '"' + fs.read(file).replace('\\', '\\\\').replace('"', '\\"').replace('\n', '\\n') + '"')
+endforeach
+configure_file(output: 'page_assets.h', configuration: page_assets)

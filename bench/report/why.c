@@ -55,10 +55,14 @@ Why why_slow(const Results *results, const Shapes *shapes, const Result *result)
     return (Why){0};
 }
 
+bool is_near_timer_floor(const Results *results, const Result *result) {
+    return results->device.kind == DEVICE_CUDA && result->time_us.median < 2 * results->ceilings.empty_us;
+}
+
 Label why_doubt(const Results *results, const Result *result) {
     if (!result_has_time(result) || results->device.kind != DEVICE_CUDA)
         return (Label){0};
-    if (result->time_us.median < 2 * results->ceilings.empty_us)
+    if (is_near_timer_floor(results, result))
         return format_label("near timer floor");
     if (result->facts.throttling)
         return format_label("throttled: %s", result->facts.throttling);

@@ -13,6 +13,8 @@ typedef struct Why {
 /* `result` is one of `shapes`. */
 Why why_slow(const Results *results, const Shapes *shapes, const Result *result);
 
+bool is_near_timer_floor(const Results *results, const Result *result);
+
 /* What to bear in mind about a time: the timer's floor, throttling, data that stays in L2. "" if nothing. */
 Label why_doubt(const Results *results, const Result *result);
 

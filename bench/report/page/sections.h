@@ -1,0 +1,22 @@
+/* The report's page, and its parts in the order in which they appear. */
+#ifndef REPORT_PAGE_SECTIONS_H
+#define REPORT_PAGE_SECTIONS_H
+
+#include "bench/report/page/page.h"
+#include "bench/report/plot/figures.h"
+
+/* Both of its texts are the caller's to free. */
+Page page_make(const Report *report, const Figures *figures);
+
+void page_add_findings(Page *page, const Report *report);
+void page_add_failures(Page *page, const Report *report);
+void page_add_workload(Page *page, const Report *report, const Figures *figures, size_t workload);
+/* In the HTML only. */
+void page_add_all_cases(Page *page, const Report *report);
+void page_add_remarks(Page *page, const Report *report);
+void page_add_machine(Page *page, const Report *report);
+
+/* "H200: " in a report of several runs, and otherwise "". */
+Label run_prefix(const Report *report, size_t run);
+
+#endif

@@ -1,0 +1,51 @@
+#include "bench/report/plot/cast.h"
+
+#include "bench/base/memory.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Lower is more worth showing; INFINITY if it has no time or is in the cast. */
+static double priority(const Cast *cast, const Shapes *shapes) {
+    for (size_t i = 0; i < cast->count; i++)
+        if (strcmp(cast->variants[i]->variant, shapes->cases[0]->variant) == 0)
+            return INFINITY;
+    return shapes->timed == 0 ? INFINITY : shapes->cases[0]->vendor ? 0 : shapes->cases[0]->time_us.median;
+}
+
+static void add_ladder(Cast *cast, const Ladder *ladder, size_t most) {
+    double *priorities = xcalloc(ladder->count, sizeof *priorities);
+    for (size_t i = 0; i < ladder->count; i++)
+        priorities[i] = priority(cast, &ladder->variants[i]);
+    sort_numbers(priorities, ladder->count);
+    const size_t room = most - cast->count;
+    const double cut = room == 0 ? -1 : room < ladder->count ? priorities[room - 1] : INFINITY;
+    for (size_t i = 0; i < ladder->count; i++) {
+        const double own = priority(cast, &ladder->variants[i]);
+        if (isfinite(own) && own <= cut && cast->count < most)
+            cast->variants[cast->count++] = ladder->variants[i].cases[0];
+        else
+            cast->partial |= isfinite(own);
+    }
+    free(priorities);
+}
+
+Cast cast_make(const Family *family, size_t most) {
+    Cast cast = {0};
+    most = most < MOST_BARS ? most : MOST_BARS;
+    add_ladder(&cast, family_headline(family).members[0].ladder, most);
+    for (size_t i = 0; i < family->count; i++)
+        add_ladder(&cast, family->members[i].ladder, most);
+    return cast;
+}
+
+Pen cast_pen(const Cast *cast, size_t index) {
+    return (Pen){.colour = cast->variants[index]->vendor ? CHARCOAL : 1 + (int)(index % HUES),
+                 .marker = 1 + (int)(index % MOST_CURVES)};
+}
+
+Label cast_name(const Result *result, size_t most) {
+    const char *mark = uses_tensor_cores(result) && !strstr(result->variant, "tensor") ? " (tensor)" : "";
+    return format_label("%s%s", format_shortened(result->variant, most - strlen(mark)).text, mark);
+}

@@ -1,0 +1,198 @@
+/* Which plots a workload gets, and what they are called. */
+#include "bench/report/plot/figures.h"
+
+#include "bench/base/memory.h"
+#include "bench/report/plot/kinds.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_FAMILIES = 4, MOST_DETAILED_FAMILIES = 2, MOST_HEAT_MAPS = 4, MOST_PARAMS = 2 };
+
+static void add_subtitle(Drawing *drawing, const Report *report, const Family *family, const char *param) {
+    const size_t run = family->members[0].run;
+    bool one_run = true, cpu = false;
+    for (size_t i = 0; i < family->count; i++) {
+        one_run &= family->members[i].run == run;
+        cpu |= report->runs[family->members[i].run].results->device.kind == DEVICE_CPU;
+    }
+    if (one_run && cpu)
+        text_add(&drawing->subtitle, "CPU times, not a GPU's; ");
+    else if (one_run)
+        text_add(&drawing->subtitle, "%s, ", format_shortened(report->names[run].text, 28).text);
+    text_add(&drawing->subtitle, "%s", report->runs[run].profiled ? "under a profiler, " : "");
+    text_add_family(&drawing->subtitle, family->members[0].ladder->first, param);
+}
+
+void drawing_title_problem(Drawing *drawing, const Report *report, const Family *problem, const char *what) {
+    const Result *first = problem->members[0].ladder->first;
+    text_add(&drawing->title, "%s %s: %s", first->workload, format_size(first).text, what);
+    add_subtitle(drawing, report, problem, NULL);
+}
+
+void drawing_title_family(Drawing *drawing, const Report *report, const Family *family, const char *param,
+                          const char *what) {
+    text_add(&drawing->title, "%s: %s", family->members[0].ladder->first->workload, what);
+    add_subtitle(drawing, report, family, param);
+}
+
+typedef struct Gallery {
+    const Report *report;
+    const char *workload;
+    Figures *figures;
+    Families families; /* along the size */
+} Gallery;
+
+static bool is_taken(const Figures *figures, const char *name) {
+    for (size_t i = 0; i < figures->count; i++)
+        if (strcmp(figures->items[i].name, name) == 0)
+            return true;
+    return false;
+}
+
+/* "blur-ladder", and the parameters too where several families have one: "blur-ladder-radius-3". */
+static char *name_figure(const Gallery *gallery, const char *kind, const Family *family) {
+    Text words = {0};
+    text_add(&words, "%s %s", gallery->workload, kind);
+    if (family && gallery->families.count > 1) {
+        const Result *first = family->members[0].ladder->first;
+        text_add(&words, "%s", first->params->child ? " " : "");
+        text_add_pairs(&words, first->params);
+        text_add(&words, "%s", first->cache == CACHE_WARM ? " warm" : "");
+    }
+    const Label plain = format_file_name(words.data);
+    text_free(&words);
+    char *name = xstrdup(plain.text);
+    for (int number = 2; is_taken(gallery->figures, name); number++)
+        text_set(&name, "%s-%d", plain.text, number);
+    return name;
+}
+
+/* False if the drawing is empty. */
+static bool keep(const Gallery *gallery, const char *kind, const Family *family, Drawing drawing) {
+    if (drawing.series_count == 0) {
+        free(drawing_finish(&drawing));
+        return false;
+    }
+    Figure figure = {.workload = gallery->workload,
+                     .script = drawing.script,
+                     .name = name_figure(gallery, kind, family),
+                     .description = text_format("%s (%s)", drawing.title.data, drawing.subtitle.data)};
+    figure.data = drawing_finish(&drawing);
+    *APPEND(gallery->figures->items, gallery->figures->count) = figure;
+    return true;
+}
+
+static Rate usual_rate(const Family *problem) {
+    return is_compute_bound(problem->members[0].ladder->first) ? RATE_FLOPS : RATE_BYTES;
+}
+
+static bool has_several_variants(const Family *problem) {
+    return problem->count > 1 || cast_make(problem, 2).count > 1;
+}
+
+static void add_ladder(const Gallery *gallery, const Family *family) {
+    const Family problem = family_headline(family);
+    if (has_several_variants(&problem))
+        keep(gallery, "ladder", family, draw_ladder(gallery->report, &problem, usual_rate(&problem), false));
+}
+
+/* With one size there is no curve to draw, and the rates are bars. */
+static void add_rates(const Gallery *gallery, const Family *family) {
+    const Family problem = family_headline(family);
+    for (int i = 0; i < 2; i++) {
+        const Rate rate = (i == 0) == (usual_rate(&problem) == RATE_FLOPS) ? RATE_FLOPS : RATE_BYTES;
+        keep(gallery, rate == RATE_FLOPS ? "gflops" : "bandwidth", family,
+             problem.count == family->count ? draw_ladder(gallery->report, &problem, rate, true)
+                                            : draw_rates(gallery->report, family, NULL, rate));
+    }
+}
+
+/* Along each numeric parameter, at the size with the most values of it, and of those the largest. */
+static void add_param_curves(const Gallery *gallery) {
+    const Report *report = gallery->report;
+    size_t drawn = 0;
+    const cJSON *param = gallery->families.items[0].members[0].ladder->first->params->child;
+    for (; param && drawn < MOST_PARAMS; param = param->next) {
+        Families along =
+            families_make(report->runs, report->run_count, gallery->workload, param->string, SIZE_MAX);
+        const Family *chosen = along.items;
+        for (size_t i = 1; i < along.count; i++)
+            if (along.items[i].count > chosen->count ||
+                (along.items[i].count == chosen->count &&
+                 along.items[i].members[0].ladder->first->bytes > chosen->members[0].ladder->first->bytes))
+                chosen = &along.items[i];
+        if (chosen)
+            drawn += keep(gallery, format_label("by %s", param->string).text, NULL,
+                          draw_rates(report, chosen, param->string, usual_rate(chosen)));
+        families_free(&along);
+    }
+}
+
+static void add_heat_maps(const Gallery *gallery, const Family *family, size_t *room) {
+    const Family problem = family_headline(family);
+    const Cast cast = cast_make(&problem, MOST_BARS);
+    for (size_t v = 0; v < cast.count; v++)
+        for (const Member *member = problem.members; member < problem.members + problem.count; member++) {
+            const Shapes *shapes = ladder_find_variant(member->ladder, cast.variants[v]->variant);
+            if (shapes && *room > 0)
+                *room -= keep(gallery, format_label("shapes %s", cast.variants[v]->variant).text, family,
+                              draw_shapes(gallery->report, member, shapes));
+        }
+}
+
+static void add_run_figures(const Gallery *gallery, const Family *family, size_t run, bool first) {
+    Member *members = xcalloc(family->count, sizeof *members);
+    Family own = {members, 0};
+    for (size_t i = 0; i < family->count; i++)
+        if (family->members[i].run == run)
+            members[own.count++] = family->members[i];
+    if (own.count > 0) {
+        const Family problem = family_headline(&own);
+        keep(gallery, "accuracy", family, draw_accuracy(gallery->report, &problem));
+        keep(gallery, "roofline", family, draw_roofline(gallery->report, &own));
+        if (first)
+            keep(gallery, "samples", family, draw_samples(gallery->report, problem.members));
+    }
+    free(members);
+}
+
+static void add_workload(const Gallery *gallery) {
+    const Families *families = &gallery->families;
+    const Family *const detailed[] = {&families->items[0], &families->items[families->count - 1]};
+    const size_t detailed_count = families->count > 1 ? MOST_DETAILED_FAMILIES : 1;
+    size_t heat_maps = MOST_HEAT_MAPS;
+    for (size_t i = 0; i < families->count; i++)
+        add_ladder(gallery, &families->items[i]);
+    add_param_curves(gallery);
+    for (size_t i = 0; i < detailed_count; i++)
+        add_heat_maps(gallery, detailed[i], &heat_maps);
+    for (size_t i = 0; i < detailed_count; i++)
+        add_rates(gallery, detailed[i]);
+    for (size_t i = 0; i < detailed_count; i++)
+        for (size_t run = 0; run < gallery->report->run_count; run++)
+            add_run_figures(gallery, detailed[i], run, i == 0);
+}
+
+Figures figures_make(const Report *report) {
+    Figures figures = {0};
+    for (size_t i = 0; i < report->workloads.count; i++) {
+        Gallery gallery = {.report = report, .workload = report->workloads.items[i], .figures = &figures};
+        gallery.families =
+            families_make(report->runs, report->run_count, gallery.workload, NULL, MOST_FAMILIES);
+        if (gallery.families.count > 0)
+            add_workload(&gallery);
+        families_free(&gallery.families);
+    }
+    return figures;
+}
+
+void figures_free(Figures *figures) {
+    for (size_t i = 0; i < figures->count; i++) {
+        Figure *figure = &figures->items[i];
+        free(figure->name), free(figure->description), free(figure->data);
+        text_free(&figure->svg);
+    }
+    free(figures->items);
+    *figures = (Figures){0};
+}

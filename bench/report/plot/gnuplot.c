@@ -1,0 +1,117 @@
+#include "bench/report/plot/figures.h"
+
+#include "bench/base/file.h"
+#include "bench/report/stale.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_PROCESSES = 8, FIGURES_A_PROCESS = 6, SVG_LIMIT = 64 << 20, TIMEOUT_SECONDS = 120 };
+
+/* One gnuplot, which draws every `parts`th figure. */
+typedef struct Job {
+    const char *script, *folder;
+    int part, parts;
+    pthread_t thread;
+    bool threaded, succeeded;
+    ProcessOutcome outcome;
+    Error error;
+} Job;
+
+/* It runs in the results folder, so that no path of the user's has to pass through gnuplot's syntax. */
+static void *run_job(void *argument) {
+    Job *job = argument;
+    Words command = {0};
+    words_add(&command, "gnuplot");
+    words_add(&command, "--default-settings");
+    words_add(&command, "-e");
+    words_add(&command, "part=%d; parts=%d", job->part, job->parts);
+    words_add(&command, "-c");
+    words_add(&command, "%s", job->script);
+    job->succeeded = process_run(command.items, job->folder, TIMEOUT_SECONDS, &job->outcome, &job->error) &&
+                     job->outcome.status == 0;
+    words_free(&command);
+    return NULL;
+}
+
+static void report_failure(const Job *job) {
+    char *said = text_printable(job->outcome.output.data ? job->outcome.output.data : job->error.message);
+    notice("gnuplot failed, so some plots are missing; everything else is written. It said:\n%.600s", said);
+    free(said);
+}
+
+static void run_gnuplot(const char *script, const char *folder, size_t figure_count) {
+    Job jobs[MOST_PROCESSES];
+    int parts = 1;
+    while (parts < MOST_PROCESSES && parts < process_cores() &&
+           (size_t)parts * FIGURES_A_PROCESS < figure_count)
+        parts++;
+    for (int i = 0; i < parts; i++) {
+        jobs[i] = (Job){.script = script, .folder = folder, .part = i, .parts = parts};
+        jobs[i].threaded = i + 1 < parts && pthread_create(&jobs[i].thread, NULL, run_job, &jobs[i]) == 0;
+        if (!jobs[i].threaded)
+            run_job(&jobs[i]);
+    }
+    bool reported = false;
+    for (int i = 0; i < parts; i++) {
+        if (jobs[i].threaded)
+            pthread_join(jobs[i].thread, NULL);
+        if (!jobs[i].succeeded && !reported)
+            report_failure(&jobs[i]);
+        reported |= !jobs[i].succeeded;
+        text_free(&jobs[i].outcome.output);
+    }
+}
+
+static bool write_data(const Figures *figures, const char *folder, Error *error) {
+    Text index = {0};
+    text_add(&index, "# plots: name, script\n");
+    char *path = text_format("%s/plots/data", folder);
+    bool written = folder_create(path, error);
+    for (const Figure *figure = figures->items; written && figure < figures->items + figures->count;
+         figure++) {
+        text_add(&index, "%s\t%s\n", figure->name, figure->script);
+        text_set(&path, "%s/plots/data/%s.tsv", folder, figure->name);
+        written = file_replace(path, figure->data, strlen(figure->data), error);
+    }
+    text_set(&path, "%s/plots/data/index.tsv", folder);
+    written = written && file_replace(path, index.data, index.length, error);
+    free(path);
+    text_free(&index);
+    return written;
+}
+
+/* One that gnuplot left unfinished stays undrawn. */
+static void read_svg(Figure *figure, const char *folder) {
+    char *path = text_format("%s/plots/%s.svg", folder, figure->name);
+    Error ignored;
+    if (!file_read(path, SVG_LIMIT, &figure->svg, &ignored) || !strstr(figure->svg.data, "</svg>"))
+        text_free(&figure->svg);
+    free(path);
+}
+
+bool figures_draw(Figures *figures, const char *folder, Error *error) {
+    stale_remove_plots(folder);
+    if (figures->count == 0)
+        return true;
+    if (!write_data(figures, folder, error))
+        return false;
+    char *gnuplot = path_of_program("gnuplot"), *script = path_of_data("scripts/plots.gp");
+    if (gnuplot && script) {
+        run_gnuplot(script, folder, figures->count);
+        for (size_t i = 0; i < figures->count; i++)
+            read_svg(&figures->items[i], folder);
+    } else {
+        Text command = {0};
+        text_add_shell_word(&command, folder);
+        notice("%s, so there are no plots; everything else is written. %s, then run: pmpp-bench report %s",
+               gnuplot ? "scripts/plots.gp was not found" : "gnuplot is not installed",
+               gnuplot ? "Set PMPP_BENCH_DATA to the folder that holds scripts/"
+                       : "Install it (Debian and Ubuntu: gnuplot-nox)",
+               command.data);
+        text_free(&command);
+    }
+    free(gnuplot), free(script);
+    return true;
+}

@@ -1,0 +1,43 @@
+/* The kinds of plot. Each returns a drawing, which has no series if there was nothing to show. */
+#ifndef REPORT_PLOT_KINDS_H
+#define REPORT_PLOT_KINDS_H
+
+#include "bench/report/family.h"
+#include "bench/report/plot/cast.h"
+#include "bench/report/report.h"
+
+typedef enum Rate { RATE_FLOPS, RATE_BYTES } Rate;
+
+/* A rate's unit, chosen for the largest value on a plot. */
+typedef struct Unit {
+    Rate rate;
+    const char *name;
+    double size; /* in GFLOP/s or GB/s */
+} Unit;
+
+static inline double rate_of(const Result *result, Rate rate) {
+    return rate == RATE_FLOPS ? result->gflops : result->gbps;
+}
+
+static inline Unit unit_for(Rate rate, double largest) {
+    if (rate == RATE_BYTES)
+        return (Unit){rate, "GB/s", 1};
+    return largest >= 10000 ? (Unit){rate, "TFLOP/s", 1000} : (Unit){rate, "GFLOP/s", 1};
+}
+
+/* Titles a plot of one problem: "matmul 4096x4096x4096: WHAT" over "H100, dtype=f32, cold cache". */
+void drawing_title_problem(Drawing *drawing, const Report *report, const Family *problem, const char *what);
+/* Likewise for a family, along `param` or the size. */
+void drawing_title_family(Drawing *drawing, const Report *report, const Family *family, const char *param,
+                          const char *what);
+
+/* A bar for each variant's best shape, or for every shape, against its ceiling. */
+Drawing draw_ladder(const Report *report, const Family *problem, Rate rate, bool every_shape);
+Drawing draw_rates(const Report *report, const Family *family, const char *param, Rate rate);
+/* The members of `family` must be of one run. */
+Drawing draw_roofline(const Report *report, const Family *family);
+Drawing draw_accuracy(const Report *report, const Family *problem);
+Drawing draw_shapes(const Report *report, const Member *member, const Shapes *shapes);
+Drawing draw_samples(const Report *report, const Member *member);
+
+#endif
