@@ -20,5 +20,7 @@ set bmargin at screen up(bottom)
 set tmargin at screen up(height - top)
 
 sized(points) = sprintf(",%g", format eq "png" ? points * 0.73 : points)
-set label heading at screen across(14), up(height - 20) font font.":Bold".sized(15) textcolor rgb ink
+set label heading at screen across(14), up(height - 20) font font." Bold".sized(15) textcolor rgb ink
 set label subheading at screen across(14), up(height - 40) font font.sized(12) textcolor rgb faint
+set label Title[1] at graph 0.5, screen up(bottom - (Slanted[1] ? 88 : 42)) center textcolor rgb faint
+set label Title[2] at screen across(18), graph 0.5 center rotate by 90 textcolor rgb faint

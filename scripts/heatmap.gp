@@ -2,8 +2,8 @@
 # A point: column, row, speed in percent of the best (negative without a time), 1 if best, a label.
 
 rows = Max[2] - Min[2]
-left = 86; right = 92; bottom = 58
-height = int(62 + bottom + (rows * 44 < 90 ? 90 : rows * 44 > 340 ? 340 : rows * 44))
+left = 92; right = 92; bottom = 58
+height = rows < 3 ? 240 : rows > 12 ? 500 : height
 load scripts."canvas.gp"
 
 unset border

@@ -2,17 +2,10 @@
 # A point of series 1: 0, the row, the median's bounds, the case's name, the text at the right.
 # A point of series 2: a sample's distance from the median, and its height.
 
-rows = Max[2] - Min[2]
-left = 168; right = 128; bottom = 84
-height = int(62 + bottom + rows * (rows > 8 ? 22 : 30))
-load scripts."canvas.gp"
+load scripts."rows.gp"
 
-set yrange [Max[2]:Min[2]]
-set grid xtics back linestyle 100
-set key at screen 0.5, up(8) center bottom horizontal
-
-plot data index points(1) using 1:2:3:4:($2 - 0.42):($2 + 0.42) \
-         with boxxyerror fillcolor rgb Colour[1] fillstyle transparent solid 0.45 noborder title Name[1], \
-     data index points(2) using 1:2 with points pointtype 7 pointsize 0.4 linecolor rgb Colour[2] title Name[2], \
+plot data index points(1) using 1:2:3:4:($2 - 0.36):($2 + 0.36) \
+         with boxxyerror fillcolor rgb Colour[1] fillstyle transparent solid 0.45 noborder, \
+     data index points(2) using 1:2 with points pointtype 7 pointsize 0.4 linecolor rgb Colour[2], \
      data index points(1) using (Min[1]):2:(strcol(5)) with labels right offset -0.8, 0 textcolor rgb ink, \
      data index points(1) using (Max[1]):2:(strcol(6)) with labels left offset 0.8, 0 textcolor rgb ink

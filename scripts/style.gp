@@ -1,5 +1,5 @@
 # What all plots share: reads the heading, axes and series of the file `data`, and sets the look.
-# The script that follows sets `height` and the margins in pixels, and loads canvas.gp.
+# The script that follows sets the margins in pixels, and loads canvas.gp.
 
 reset
 set datafile separator tab
@@ -13,6 +13,7 @@ ink = 0x1b2733
 faint = 0x5c6773
 font = "Arial"
 width = 620
+height = 380
 
 stats data index 0 using (series = int($2), heading = strcol(3), subheading = strcol(4), 0) nooutput
 
@@ -34,15 +35,15 @@ set xrange [Min[1]:Max[1]]
 set yrange [Min[2]:Max[2]]
 if (Logarithmic[1]) { set logscale x }
 if (Logarithmic[2]) { set logscale y }
-set xlabel Title[1] textcolor rgb faint
-set ylabel Title[2] textcolor rgb faint
 
-set xtics ("" NaN) scale 0 nomirror textcolor rgb ink
-set ytics ("" NaN) scale 0 nomirror textcolor rgb ink
-do for [i = 1:Ticks[1]] { set xtics add (TickLabel[i] TickAt[i]) }
-do for [i = Ticks[1] + 1:Ticks[1] + Ticks[2]] { set ytics add (TickLabel[i] TickAt[i]) }
+unset xtics
+unset ytics
+if (Ticks[1]) { set xtics (TickLabel[1] TickAt[1]) scale 0 nomirror textcolor rgb ink }
+if (Ticks[2]) { i = Ticks[1] + 1; set ytics (TickLabel[i] TickAt[i]) scale 0 nomirror textcolor rgb ink }
+do for [i = 2:Ticks[1]] { set xtics add (TickLabel[i] TickAt[i]) }
+do for [i = Ticks[1] + 2:Ticks[1] + Ticks[2]] { set ytics add (TickLabel[i] TickAt[i]) }
 if (Slanted[1]) { set xtics rotate by 35 right }
 
 set border 1 linecolor rgb Palette[9]
 set style line 100 linecolor rgb 0xe3e8ed linewidth 1
-set key Left reverse samplen 2 textcolor rgb ink noautotitle
+unset key

@@ -25,7 +25,7 @@ static void add_figures(Page *page, const Figures *figures, const char *workload
     page_close(page);
     if (missing)
         page_paragraph(page, "aside",
-                       "Plots are missing because gnuplot did not run. Install it and run "
+                       "Plots are missing because gnuplot is not installed, or failed. Mend that and run "
                        "pmpp-bench report on this folder.");
 }
 
@@ -92,12 +92,10 @@ static size_t list_slow_shapes(const Results *results, const Ladder *ladder, siz
             const Why why = why_slow(results, shapes, slow);
             if (!why.lesson || count++ % step != 0 || !sheet)
                 continue;
-            const Label ratio =
-                format_label("%s %s", format_ratio(slow->time_us.median / best->time_us.median).text,
-                             format_dim3(best->block).text);
+            const Label ratio = format_ratio(slow->time_us.median / best->time_us.median);
             sheet_add_all(sheet, (const char *[]){slow->variant, format_dim3(slow->block).text,
                                                   format_time(slow->time_us.median).text, ratio.text,
-                                                  why.brief.text, NULL});
+                                                  format_dim3(best->block).text, why.brief.text, NULL});
             add_lesson(lessons, why.lesson);
         }
     return count;
@@ -108,9 +106,9 @@ static void add_slow_shapes(Page *page, const Report *report, const Member *memb
     const size_t count = list_slow_shapes(results, member->ladder, 1, NULL, NULL);
     if (count == 0)
         return;
-    Sheet sheet = {.alignment = "llrrl"};
+    Sheet sheet = {.alignment = "llrrll"};
     Words lessons = {0};
-    sheet_add_all(&sheet, (const char *[]){"variant", "block", "time", "of the best's time", "why", NULL});
+    sheet_add_all(&sheet, (const char *[]){"variant", "block", "time", "slower by", "than", "why", NULL});
     list_slow_shapes(results, member->ladder, (count + MOST_SLOW_SHAPES - 1) / MOST_SLOW_SHAPES, &sheet,
                      &lessons);
     add_problem_heading(page, report, member->run, "Why shapes are slow", member->ladder);

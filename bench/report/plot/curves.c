@@ -129,7 +129,7 @@ static void add_variant_curve(Drawing *drawing, Curves *curves, const Cast *cast
 }
 
 static void add_copy_curve(Drawing *drawing, Curves *curves, size_t run, double reach) {
-    drawing_start_series(drawing, run == 0 ? "copy of as many bytes" : "", (Pen){SILVER, DOTTED, 0});
+    drawing_start_series(drawing, run == 0 ? "copy" : "", (Pen){SILVER, DOTTED, 0});
     for (size_t i = 0; i < curves->family->count; i++) {
         const Result *result = curves->family->members[i].ladder->fastest;
         const double work = curves->unit.rate == RATE_FLOPS ? result->flops : result->bytes;
@@ -225,9 +225,13 @@ Drawing draw_roofline(const Report *report, const Family *family) {
     axis_fit_logarithmic(&drawing.x, fmin(x.low, peaks.low / ceilings->copy_gbps / 3),
                          fmax(x.high, 3 * peaks.high / ceilings->copy_gbps));
     axis_fit_logarithmic(&drawing.y, fmin(y.low, peaks.low / 3), fmax(y.high, peaks.high));
-    drawing.x.title = format_label("arithmetic intensity (FLOPs a byte); a marker for each size");
+    drawing.x.title = format_label("arithmetic intensity (FLOPs a byte)%s",
+                                   family->count > 1 ? "; a marker for each size" : "");
     drawing.y.title = format_label("GFLOP/s");
-    drawing_title_family(&drawing, report, family, NULL, "roofline from the measured ceilings");
+    if (family->count > 1)
+        drawing_title_family(&drawing, report, family, NULL, "roofline, as measured");
+    else
+        drawing_title_problem(&drawing, report, family, "roofline, as measured");
     add_roofs(&drawing, &roofs, ceilings->copy_gbps, peaks.high);
     return drawing;
 }

@@ -77,7 +77,7 @@ void axis_fit_logarithmic(Axis *axis, double low, double high) {
     axis->min = fmin(fmax(low, 1e-30), 1e29) / 1.8, axis->max = fmin(fmax(high, axis->min * 1.8), 1e30) * 1.8;
     const double decades = log10(axis->max / axis->min);
     for (int power = (int)floor(log10(axis->min)); power <= log10(axis->max); power += 1 + (int)decades / 8)
-        for (int i = 0; i < (decades < 2.5 ? PB_COUNT(steps) : 1); i++) {
+        for (int i = 0; i < (decades < 2.2 ? PB_COUNT(steps) : 1); i++) {
             const double value = steps[i] * pow(10, power);
             if (value >= axis->min && value <= axis->max)
                 add_number_tick(axis, value);

@@ -141,6 +141,13 @@ static void add_heat_maps(const Gallery *gallery, const Family *family, size_t *
         }
 }
 
+/* Its sizes would lie on top of each other on a roofline. */
+static bool has_one_intensity(const Family *family) {
+    const Result *small = family->members[0].ladder->first,
+                 *large = family->members[family->count - 1].ladder->first;
+    return large->flops / large->bytes < 1.5 * small->flops / small->bytes;
+}
+
 static void add_run_figures(const Gallery *gallery, const Family *family, size_t run, bool first) {
     Member *members = xcalloc(family->count, sizeof *members);
     Family own = {members, 0};
@@ -150,7 +157,8 @@ static void add_run_figures(const Gallery *gallery, const Family *family, size_t
     if (own.count > 0) {
         const Family problem = family_headline(&own);
         keep(gallery, "accuracy", family, draw_accuracy(gallery->report, &problem));
-        keep(gallery, "roofline", family, draw_roofline(gallery->report, &own));
+        keep(gallery, "roofline", family,
+             draw_roofline(gallery->report, has_one_intensity(&own) ? &problem : &own));
         if (first)
             keep(gallery, "samples", family, draw_samples(gallery->report, problem.members));
     }

@@ -7,7 +7,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_PROCESSES = 8, FIGURES_A_PROCESS = 6, SVG_LIMIT = 64 << 20, TIMEOUT_SECONDS = 120 };
+enum {
+    MOST_PROCESSES = 8,
+    FIGURES_A_PROCESS = 6,
+    SVG_LIMIT = 64 << 20,
+    TIMEOUT_SECONDS = 120,
+    QUOTED_BYTES = 600
+};
 
 /* One gnuplot, which draws every `parts`th figure. */
 typedef struct Job {
@@ -36,8 +42,11 @@ static void *run_job(void *argument) {
 }
 
 static void report_failure(const Job *job) {
-    char *said = text_printable(job->outcome.output.data ? job->outcome.output.data : job->error.message);
-    notice("gnuplot failed, so some plots are missing; everything else is written. It said:\n%.600s", said);
+    const Text *output = &job->outcome.output;
+    char *said = text_printable(
+        !output->data ? job->error.message
+                      : output->data + (output->length > QUOTED_BYTES ? output->length - QUOTED_BYTES : 0));
+    notice("gnuplot failed, so some plots are missing; everything else is written. It said:\n%s", said);
     free(said);
 }
 

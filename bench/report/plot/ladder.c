@@ -27,10 +27,9 @@ static void add_variant_rows(Rows *rows, const Member *member, const Shapes *sha
         const Result *result = shapes->cases[i];
         const Label block = most > 1 && shapes->timed > 1 ? format_dim3(result->block) : (Label){0};
         const Label name = cast_name(result, *block.text ? LONGEST_NAME - 9 : LONGEST_NAME);
+        const Label whole = format_label("%s%s%s", name.text, *block.text ? " " : "", block.text);
         rows->items[rows->count++] =
-            (Row){result, member->run,
-                  named || most > 1 ? format_label("%s%s%s", name.text, *block.text ? " " : "", block.text)
-                                    : (Label){0}};
+            (Row){result, member->run, named || most > 1 ? whole : format_label(" ")};
     }
 }
 
