@@ -37,9 +37,9 @@ if have_cuda
                    cc.find_library('rt'), dl, threads])
 
   nvcc_args = ['-std=c++17', '-O3', '-lineinfo', '-I' + meson.project_source_root(),
-               '-Xcompiler', '-fPIC,-Wall,-Wextra']
+               '-Xcompiler=-fPIC,-Wall,-Wextra']
   if get_option('werror')
-    nvcc_args += ['-Werror', 'all-warnings', '-Xcompiler', '-Werror']
+    nvcc_args += ['--Werror=all-warnings', '-Xcompiler=-Werror']
   endif
   portable_arch = ''
   foreach arch : get_option('gpu_archs')

@@ -15,6 +15,7 @@ typedef struct Region {
 typedef struct Work {
     const PbKernel *kernel;
     PbLaunch launch;
+    const char *label; /* of the NVTX range around each of its samples */
 } Work;
 
 typedef enum FaultKind {
@@ -52,7 +53,6 @@ enum { MAX_BATCH = 64 };
 typedef struct Telemetry {
     int sm_clock_mhz;
     const char *throttling;
-    double joules; /* since some moment in the past */
 } Telemetry;
 
 typedef struct Device Device;
@@ -80,6 +80,8 @@ typedef struct DeviceOps {
 
     /* Optional. */
     Telemetry (*telemetry)(Device *device);
+    double (*joules)(Device *device); /* used since some moment in the past; 0 if not known */
+    bool (*repeat)(Device *device, const Work *work, int count, Fault *fault); /* back to back; waits */
     void (*profile)(Device *device, bool on); /* tells a profiler to start or stop its capture */
 } DeviceOps;
 

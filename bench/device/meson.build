@@ -1,5 +1,5 @@
-bench_sources += files('device.c')
-if have_cuda and fs.is_file('cuda/meson.build')
+bench_sources += files('device.c', 'trace.c')
+if have_cuda
   subdir('cuda')
   settings.set10('PMPP_HAVE_CUDA', true)
 endif

@@ -16,7 +16,7 @@ typedef struct Settings {
     CacheMode cache;
     int64_t seed;
     double precision; /* sampling stops when the median is known to this fraction of itself ... */
-    double budget_s;  /* ... or when a case has had this much device time ... */
+    double budget_s;  /* ... or when a case has had this long (0: the device's default) ... */
     int64_t min_samples, max_samples; /* ... but always within these */
     double timeout_s;                 /* of one launch; 0 derives it from the size */
     bool energy;                      /* also measure joules a launch */

@@ -1,0 +1,5 @@
+bench_sources += files('device.c', 'memory.c', 'nvml.c', 'timer.c')
+bench_sources += custom_target(
+  input: 'support.cu', output: 'support.o', depfile: 'support.d',
+  command: nvcc_command + ['-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@'])
+bench_deps += meson.get_compiler('cpp').find_library('stdc++')
