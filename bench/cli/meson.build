@@ -2,7 +2,7 @@
 commands = ['run', 'check', 'list', 'doctor', 'explain', 'report', 'profile', 'compare', 'history', 'merge',
             'export', 'worker']
 
-cli_sources = files('command.c', 'main.c')
+cli_sources = files('choose.c', 'command.c', 'main.c', 'progress.c', 'provenance.c', 'sweep.c')
 command_list = ''
 foreach command : commands
   if fs.is_file(command + '.c')
@@ -10,7 +10,10 @@ foreach command : commands
     command_list += 'COMMAND(@0@) '.format(command)
   endif
 endforeach
-foreach shared : ['sweep.c', 'files.c', 'progress.c']
+if not fs.is_file('files.c')
+  cli_sources += files('without_sources.c')
+endif
+foreach shared : ['files.c']
   if fs.is_file(shared)
     cli_sources += files(shared)
   endif

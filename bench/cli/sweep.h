@@ -5,15 +5,10 @@
 #include "bench/cli/command.h"
 #include "bench/model/results.h"
 #include "bench/plan/config.h"
-
-typedef enum SweepMode {
-    SWEEP_TIME,  /* check, time, check again */
-    SWEEP_CHECK, /* check only: an `ok` case has no time */
-    SWEEP_ONCE,  /* check, then launch once for a profiler, in the NVTX range "capture" */
-} SweepMode;
+#include "bench/run/protocol.h"
 
 typedef struct SweepRequest {
-    SweepMode mode;
+    RunMode mode;
     const Arguments *arguments; /* --device, --out, --filter, --resume, --shard, where the command has them */
     bool keep_nothing;          /* with no --out, make no folder and write no file */
     const char *const *only;    /* if not NULL, the ids to run; ends with NULL */
@@ -26,6 +21,9 @@ extern const Option sweep_options[];
  * Prints progress, and no table. `results` and `*folder` (NULL if there is none) are the caller's to free,
  * and after an interruption they hold what was finished. */
 bool sweep_run(Config *config, const SweepRequest *request, Results *results, char **folder, Error *error);
+
+/* The cases that the request chooses from a config whose sources have been prepared. */
+bool sweep_plan(const Config *config, const SweepRequest *request, Plan *plan, Shard *shard, Error *error);
 
 /* EXIT_KERNEL if a case failed; EXIT_INPUT, with a message, if all were skipped. */
 ExitStatus sweep_exit_status(const Results *results, Error *error);

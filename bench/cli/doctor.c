@@ -1,0 +1,121 @@
+#include "bench/cli/command.h"
+
+#include "bench/base/file.h"
+#include "bench/run/supervisor.h"
+#include "config.h"
+#include "kernels/vendor.h"
+
+#include <stdlib.h>
+#include <strings.h>
+
+static void print_row(bool present, const char *what, const char *detail, const char *remedy) {
+    printf("%-8s %-11s %s\n", present ? "ok" : "missing", what, detail);
+    if (!present)
+        printf("%20s %s\n", "->", remedy);
+}
+
+static void describe_device(const DeviceInfo *device, Text *text) {
+    text_add(text, "%s, ", device->name);
+    if (device->kind == DEVICE_CPU) {
+        text_add(text, "%d cores", (int)device->multiprocessors);
+        return;
+    }
+    text_add(text, "sm_%d, %d SMs, ", (int)device->arch, (int)device->multiprocessors);
+    text_add_byte_size(text, (double)device->memory_bytes);
+    text_add(text, ", driver %s", device->driver);
+}
+
+/* Opens the device in a worker, exactly as a run would. */
+static bool check_device(const char *name, const char *what, const char *remedy) {
+    Supervisor supervisor;
+    Error error;
+    Text detail = {0};
+    const bool opened = supervisor_open(&supervisor, name, &error);
+    if (opened)
+        describe_device(&supervisor.device, &detail);
+    print_row(opened, what, opened ? detail.data : error.message, remedy);
+    text_free(&detail);
+    supervisor_close(&supervisor);
+    return opened;
+}
+
+static void check_library(const char *what, bool built, const char *library, const char *function,
+                          const char *remedy) {
+    PbMessage why = {"not in this build"};
+    const int major = (int)strtol(PMPP_CUDA_VERSION, NULL, 10);
+    const bool found = built && pb_vendor_function(library, major, function, &why);
+    print_row(found, what, found ? "a baseline" : why.text, remedy);
+}
+
+static void check_programs(void) {
+    static const struct {
+        const char *name, *use, *remedy;
+    } programs[] = {
+        {"c++", "builds your kernels for the CPU device", "sudo apt-get install g++"},
+        {"nvcc", "builds your kernels for the GPU",
+         "install the CUDA Toolkit, and put its bin folder on the PATH"},
+        {"gnuplot", "draws the plots", "sudo apt-get install gnuplot-nox"},
+        {"ncu", "for `profile`", "install Nsight Compute, which comes with the CUDA Toolkit"},
+        {"nsys", "for `profile --tool nsys`", "install Nsight Systems, which comes with the CUDA Toolkit"},
+        {"git", "names the commit in results", "sudo apt-get install git, or set PMPP_BENCH_COMMIT"},
+    };
+    for (int i = 0; i < PB_COUNT(programs); i++) {
+        char *path = path_of_program(programs[i].name);
+        const bool built_with = text_equal(programs[i].name, "nvcc") && file_exists(PMPP_NVCC);
+        print_row(path || built_with, programs[i].name,
+                  built_with ? PMPP_NVCC
+                  : path     ? path
+                             : programs[i].use,
+                  programs[i].remedy);
+        free(path);
+    }
+    char *data = path_of_data("kernels/contract.h");
+    print_row(data, "data files", "plot scripts, and the headers for your kernels",
+              "run `meson install`, or set PMPP_BENCH_DATA to a checkout");
+    free(data);
+}
+
+static ExitStatus run(const Arguments *arguments, Error *error) {
+    static const char toolkit[] = "install CUDA Toolkit 12 or 13, then `meson setup --wipe build`";
+    const char *asked = option_value(arguments, "--device");
+    if (!supervisor_check_device_name(asked, error))
+        return error->status;
+    const bool automatic = !asked || strcasecmp(asked, "auto") == 0,
+               cpu_asked = asked && strcasecmp(asked, "cpu") == 0;
+    puts("pmpp-bench " PMPP_VERSION);
+    const bool gpu =
+        !cpu_asked &&
+        check_device(automatic ? "cuda" : asked, "GPU",
+                     PMPP_HAVE_CUDA
+                         ? "check `nvidia-smi`; without a GPU, kernels are checked on the CPU device"
+                         : toolkit);
+    const bool cpu =
+        (automatic || cpu_asked) &&
+        check_device("cpu", "CPU device",
+                     "sudo apt-get install libboost-context-dev, then `meson setup --wipe build`");
+    if (!asked) {
+        print_row(PMPP_HAVE_CUDA, "toolkit",
+                  PMPP_HAVE_CUDA ? "built with CUDA " PMPP_CUDA_VERSION : "built without CUDA", toolkit);
+        check_library("cuBLAS", PMPP_HAVE_CUDA, "cublas", "cublasCreate_v2",
+                      "it comes with the CUDA Toolkit");
+        check_library(
+            "NPP", PMPP_HAVE_NPP, "nppc", "nppGetLibVersion",
+            "install NPP (conda-forge: libnpp-dev), then `meson configure build -Dnpp_root=FOLDER`");
+        check_programs();
+    }
+    return gpu || cpu ? EXIT_OK : EXIT_MACHINE;
+}
+
+static const Option options[] = {
+    {"--device", "NAME", "check only this device: cuda, cuda:N or cpu", false},
+    {0},
+};
+
+const Command doctor_command = {
+    .name = "doctor",
+    .summary = "Check the GPU, driver, toolkit and tools, and say how to mend what is missing",
+    .details = "Exits with 3 if no device works, or not the one named.",
+    .examples = "  pmpp-bench doctor\n  pmpp-bench doctor --device cuda && echo 'a GPU is ready'\n",
+    .options = {options},
+    .run = run,
+};

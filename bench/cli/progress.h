@@ -1,0 +1,23 @@
+/* A bar with the time left on a terminal, and a plain line for each size in a log. On standard error. */
+#ifndef CLI_PROGRESS_H
+#define CLI_PROGRESS_H
+
+#include "bench/model/case.h"
+#include "bench/model/machine.h"
+
+typedef struct Progress {
+    bool terminal, drawn;
+    DeviceKind device;
+    size_t total_cases, finished_cases;
+    double total_work, finished_work; /* rough seconds; only their ratio counts */
+    double started, last_shown;
+} Progress;
+
+Progress progress_begin(const Plan *plan, DeviceKind device);
+/* `cases` of the group are `fraction` done. */
+void progress_show(Progress *progress, const Group *group, size_t cases, double fraction);
+void progress_case_done(Progress *progress, const Group *group);
+void progress_group_done(Progress *progress, const Group *group);
+void progress_end(Progress *progress);
+
+#endif

@@ -1,0 +1,242 @@
+#include "bench/cli/sweep.h"
+
+#include "bench/base/file.h"
+#include "bench/base/memory.h"
+#include "bench/base/process.h"
+#include "bench/cli/progress.h"
+#include "bench/cli/provenance.h"
+#include "bench/plan/expand.h"
+#include "bench/report/outputs.h"
+#include "bench/run/fingerprint.h"
+#include "bench/run/store.h"
+#include "bench/run/supervisor.h"
+#include "bench/source/source.h"
+
+#include <stdlib.h>
+
+const Option sweep_options[] = {
+    {"--device", "NAME", "auto (the default), cuda, cuda:N or cpu", false},
+    {"--out", "DIR", "the folder for results, plots and the report", false},
+    {0},
+};
+
+/* The one global: a signal handler can reach nothing else. */
+static volatile sig_atomic_t interrupted;
+
+static void note_interrupt(int number) {
+    (void)number;
+    interrupted = 1;
+}
+
+/* A second signal ends the program at once; the journal still has everything. */
+static void catch_interrupts(bool on) {
+    const int signals[] = {SIGINT, SIGTERM, SIGHUP};
+    for (int i = 0; i < PB_COUNT(signals); i++) {
+        const struct sigaction action = {.sa_handler = on ? note_interrupt : SIG_DFL,
+                                         .sa_flags = SA_RESETHAND};
+        struct sigaction before;
+        if (sigaction(signals[i], &action, &before) == 0 && before.sa_handler == SIG_IGN)
+            sigaction(signals[i], &before, NULL); /* as under nohup */
+    }
+}
+
+typedef struct Run {
+    Config *config;
+    const SweepRequest *request;
+    Results *results;
+    Supervisor supervisor;
+    Plan plan;
+    Store store; /* its folder is NULL if nothing is kept */
+    char *picture_folder;
+    Progress progress;
+    uint64_t fingerprint, group_fingerprint;
+} Run;
+
+static bool on_result(void *context, const Group *group, const Case *entry, Result result, Error *error) {
+    Run *run = context;
+    result.fingerprint = fingerprint_of_case(run->group_fingerprint, entry);
+    if (status_is_failure(result.status))
+        result.diagnosis.reproduce =
+            provenance_reproduce(run->config, run->request->arguments, run->supervisor.device.kind, entry);
+    results_add(run->results, result);
+    progress_case_done(&run->progress, group);
+    return !run->store.folder || store_add_result(&run->store, &result, error);
+}
+
+static bool on_ceilings(void *context, const Ceilings *ceilings, Error *error) {
+    Run *run = context;
+    run->results->ceilings = *ceilings;
+    return !run->store.folder || store_add_ceilings(&run->store, ceilings, error);
+}
+
+static void on_progress(void *context, const Group *group, size_t cases, double fraction) {
+    progress_show(&((Run *)context)->progress, group, cases, fraction);
+}
+
+static bool has_sources(const Config *config) {
+    for (size_t s = 0; s < config->sweep_count; s++)
+        for (size_t v = 0; v < config->sweeps[s].variant_count; v++)
+            if (config->sweeps[s].variants[v].source)
+                return true;
+    return false;
+}
+
+/* A bad request is refused before the device is opened, unless users' files must first be built for it. */
+static bool prepare(Run *run, Error *error) {
+    const char *device = option_value(run->request->arguments, "--device");
+    const bool sources = has_sources(run->config);
+    if (!supervisor_check_device_name(device, error))
+        return false;
+    if (sources && (!supervisor_open(&run->supervisor, device, error) ||
+                    !sources_prepare(run->config, &run->supervisor.device, error)))
+        return false;
+    if (!sweep_plan(run->config, run->request, &run->plan, &run->results->run.shard, error) ||
+        (!sources && !supervisor_open(&run->supervisor, device, error)))
+        return false;
+    run->supervisor.mode = run->request->mode;
+    run->fingerprint = fingerprint_of_run(&run->supervisor.device, run->request->mode);
+    record_copy(&device_info_type, &run->results->device, &run->supervisor.device);
+    provenance_record(run->config, run->request->arguments, &run->results->run);
+    return true;
+}
+
+static bool is_resuming(const Run *run) {
+    return !run->request->only && option_given(run->request->arguments, "--resume");
+}
+
+static bool open_store(Run *run, Error *error) {
+    const char *out = option_value(run->request->arguments, "--out");
+    if (run->request->keep_nothing && (!out || run->request->only))
+        return true;
+    char *folder = out ? xstrdup(out) : provenance_default_folder(run->config, is_resuming(run), error);
+    const bool opened = folder && store_open(&run->store, folder, error);
+    if (opened)
+        run->supervisor.picture_folder = run->picture_folder = path_join(folder, "pictures");
+    free(folder);
+    return opened;
+}
+
+/* Copies into the results each earlier one that `plan` has a case for, with the same fingerprint. */
+static void adopt(Run *run, const Plan *plan, const Results *earlier) {
+    ResultIndex index = result_index(earlier);
+    for (size_t g = 0; g < plan->group_count; g++) {
+        const Group *group = &plan->groups[g];
+        const uint64_t shared = fingerprint_of_group(run->fingerprint, group);
+        for (const Case *entry = group->cases; entry < group->cases + group->case_count; entry++) {
+            const Result *old = result_index_find(&index, entry->id);
+            char *fingerprint = fingerprint_of_case(shared, entry);
+            if (old && text_equal(old->fingerprint, fingerprint))
+                results_add(run->results, result_copy(old));
+            free(fingerprint);
+        }
+    }
+    result_index_free(&index);
+}
+
+static bool is_missing(const Group *group, const Case *entry, void *kept) {
+    (void)group;
+    return !result_index_find(kept, entry->id);
+}
+
+/* `whole` is the plan before any filter: what a filter leaves out this time is kept, and not lost. */
+static bool resume(Run *run, const Plan *whole, Error *error) {
+    Results earlier;
+    if (!store_recall(&run->store, &earlier, error))
+        return false;
+    adopt(run, run->results->run.shard.count > 0 ? &run->plan : whole, &earlier);
+    if (run->results->count > 0)
+        run->results->ceilings = run->supervisor.ceilings = earlier.ceilings;
+    results_free(&earlier);
+    ResultIndex kept = result_index(run->results);
+    plan_retain(&run->plan, is_missing, &kept);
+    result_index_free(&kept);
+    notice("resuming %s: %zu kept, %zu to run", run->store.folder, run->results->count,
+           plan_case_count(&run->plan));
+    return true;
+}
+
+static bool run_groups(Run *run, Error *error) {
+    const Observer observer = {run, on_result, on_ceilings, on_progress, &interrupted};
+    bool fine = true;
+    run->results->run.planned = (int64_t)(run->results->count + plan_case_count(&run->plan));
+    run->progress = progress_begin(&run->plan, run->supervisor.device.kind);
+    for (size_t g = 0; fine && g < run->plan.group_count; g++) {
+        const Group *group = &run->plan.groups[g];
+        run->group_fingerprint = fingerprint_of_group(run->fingerprint, group);
+        fine = supervisor_run(&run->supervisor, group, &observer, error);
+        if (fine)
+            progress_group_done(&run->progress, group);
+    }
+    progress_end(&run->progress);
+    child_dismiss(&run->supervisor.child);
+    return fine;
+}
+
+/* Results arrive as their cases end. They are stored as the config lists them. */
+static void put_in_order(Results *results, const Plan *whole) {
+    ResultIndex index = result_index(results);
+    Result *ordered = NULL;
+    size_t count = 0;
+    for (size_t g = 0; g < whole->group_count; g++)
+        for (size_t c = 0; c < whole->groups[g].case_count; c++) {
+            const Result *result = result_index_find(&index, whole->groups[g].cases[c].id);
+            if (result)
+                *APPEND(ordered, count) = *result;
+        }
+    result_index_free(&index);
+    free(results->items);
+    results->items = ordered;
+    results->count = count;
+}
+
+/* Whatever ended the run, what was finished is written. */
+static bool run_and_write(Run *run, const Plan *whole, double started, Error *error) {
+    Results *results = run->results;
+    const bool complete = run_groups(run, error);
+    put_in_order(results, whole);
+    results_rank(results);
+    results->run.seconds = now_seconds() - started;
+    if (!run->store.folder)
+        return complete;
+    Error later;
+    Error *writing = complete ? error : &later;
+    const bool written = store_commit(&run->store, results, writing) &&
+                         report_write_outputs(results, run->store.folder, writing);
+    if (!complete)
+        error_set(error, error->status, "%s after %zu of %lld cases: add `--resume --out %s` to go on",
+                  error->message, results->count, (long long)results->run.planned, run->store.folder);
+    return complete && written;
+}
+
+bool sweep_run(Config *config, const SweepRequest *request, Results *results, char **folder, Error *error) {
+    const double started = now_seconds();
+    Run run = {.config = config, .request = request, .results = results};
+    Plan whole = {0};
+    *results = results_blank();
+    bool fine = prepare(&run, error) && plan_expand(config, &whole, error) && open_store(&run, error) &&
+                (!is_resuming(&run) || resume(&run, &whole, error));
+    *folder = fine ? xstrdup(run.store.folder) : NULL;
+    if (fine) {
+        catch_interrupts(true);
+        fine = run_and_write(&run, &whole, started, error);
+        catch_interrupts(false);
+    }
+    supervisor_close(&run.supervisor);
+    store_close(&run.store);
+    plan_free(&run.plan);
+    plan_free(&whole);
+    free(run.picture_folder);
+    return fine;
+}
+
+ExitStatus sweep_exit_status(const Results *results, Error *error) {
+    bool ran = results->run.shard.count > 0; /* a shard may well get nothing to run */
+    for (size_t i = 0; i < results->count; i++) {
+        if (status_is_failure(results->items[i].status))
+            return EXIT_KERNEL;
+        ran |= results->items[i].status == STATUS_OK;
+    }
+    if (!ran)
+        error_set(error, EXIT_INPUT, "nothing ran: every case was skipped");
+    return ran ? EXIT_OK : EXIT_INPUT;
+}

@@ -1,0 +1,125 @@
+#include "bench/run/casualty.h"
+
+#include "bench/base/memory.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+
+typedef struct Explanation {
+    const char *pattern, *hint;
+} Explanation;
+
+static const Explanation explanations[] = {
+    [FAULT_REFUSED] = {"never_launched", "The launch itself was refused, so the kernel did not run."},
+    [FAULT_ADDRESS] = {"wild_pointer",
+                       "The address is far from every buffer, or the device did not say where it "
+                       "was. Look for a bad pointer or index, a host pointer, or an index past "
+                       "the end of a shared array."},
+    [FAULT_MISALIGNED] = {"misaligned",
+                          "A float4 or other vector access needs an address that is a multiple of "
+                          "its size, which a row of odd width does not have."},
+    [FAULT_BOUNDS] = {"array_bounds", "Compare the array's size with the block shape and any halo."},
+    [FAULT_BARRIER] = {"divergent_barrier",
+                       "Every thread of a block must reach the same __syncthreads(): move it "
+                       "out of any branch or loop that only some threads take."},
+    [FAULT_ASSERT] = {"assert", "An assert() in the kernel failed."},
+    [FAULT_OTHER] = {"crash", "Run it under compute-sanitizer, or on the CPU device, to find the line."},
+};
+
+Casualty casualty_blank(void) {
+    Casualty casualty = {0};
+    record_init(&step_type, &casualty.step);
+    record_init(&fault_report_type, &casualty.fault);
+    return casualty;
+}
+
+void casualty_free(Casualty *casualty) {
+    record_clear(&step_type, &casualty->step);
+    record_clear(&fault_report_type, &casualty->fault);
+    free(casualty->printed);
+    *casualty = casualty_blank();
+}
+
+bool casualty_was_killed(const Casualty *casualty) {
+    const int signal = WIFSIGNALED(casualty->wait_status) ? WTERMSIG(casualty->wait_status) : 0;
+    return !casualty->overdue && !casualty->fault.what && (signal == SIGKILL || signal == SIGTERM);
+}
+
+static Explanation tell_stray_access(const Casualty *casualty, Text *reason, Diagnosis *diagnosis) {
+    const FaultReport *fault = &casualty->fault;
+    const bool located = fault->buffer != NULL;
+    const bool after = text_equal(located ? fault->side : casualty->step.side, "after");
+    text_set(&diagnosis->buffer, "%s", located ? fault->buffer : casualty->step.buffer);
+    text_set(&diagnosis->side, "%s", after ? "after" : "before");
+    text_add(reason, "it reads or writes ");
+    if (located && fault->distance > 0) {
+        text_add_count(reason, fault->distance);
+        text_add(reason, " bytes ");
+    }
+    text_add(reason, "%s of `%s` (%s)", after ? "past the end" : "before the start", diagnosis->buffer,
+             fault->what);
+    return (Explanation){
+        "out_of_bounds",
+        after ? "The grid is rounded up, so some threads lie outside the data: check every index "
+                "against its size before the access, even if the value is then thrown away."
+              : "An index is negative: look at the first row and column, and at any index that "
+                "can overflow 32 bits."};
+}
+
+static Explanation tell_cause(const Casualty *casualty, Text *reason, Diagnosis *diagnosis) {
+    const FaultReport *fault = &casualty->fault;
+    if (casualty->overdue) {
+        text_add(reason, "it did not finish within %.3g s", casualty->step.limit_s);
+        return (Explanation){"hang",
+                             "Look for a loop whose condition never changes, or a thread that waits for "
+                             "another block. If it is only slow, raise \"timeout_s\" in the config."};
+    }
+    if (fault->flood) {
+        text_add(reason, "it printed more than %d KiB", PRINT_LIMIT >> 10);
+        return (Explanation){"printf_flood", "Take the printf out, or let one thread alone call it."};
+    }
+    if (fault->what && fault->kind == FAULT_ADDRESS && (fault->buffer || casualty->step.buffer))
+        return tell_stray_access(casualty, reason, diagnosis);
+    if (fault->what) {
+        text_add(reason, "%s%s", fault->kind == FAULT_REFUSED ? "it could not be launched: " : "",
+                 fault->what);
+        return explanations[fault->kind];
+    }
+    if (WIFSIGNALED(casualty->wait_status))
+        text_add(reason, "the worker died (%s)", strsignal(WTERMSIG(casualty->wait_status)));
+    else
+        text_add(reason, "the worker exited with status %d", WEXITSTATUS(casualty->wait_status));
+    return explanations[FAULT_OTHER];
+}
+
+void casualty_blame(const Casualty *casualty, Result *result) {
+    const Step *step = &casualty->step;
+    Diagnosis *diagnosis = &result->diagnosis;
+    Text reason = {0};
+    Explanation explanation = tell_cause(casualty, &reason, diagnosis);
+    if (step->size)
+        text_add(&reason, " at %s", step->size);
+    else if (step->doing)
+        text_add(&reason, " while %s", step->doing);
+    if (step->aside)
+        text_add(&reason, ". %s", step->aside);
+    if (step->index == NO_CASE && !step->many_cases)
+        explanation = (Explanation){"harness", casualty_was_killed(casualty)
+                                                   ? "The kernel is not to blame. Memory may have run out."
+                                                   : "The kernel is not to blame, and has not been judged."};
+
+    const bool library_refused =
+        result->vendor && casualty->fault.what && casualty->fault.kind == FAULT_REFUSED;
+    if (library_refused) {
+        result_set_status(result, STATUS_SKIPPED, "%s", casualty->fault.what);
+    } else {
+        result_set_status(result, casualty->overdue ? STATUS_TIMEOUT : STATUS_FAULT, "%s", reason.data);
+        diagnosis->pattern = xstrdup(explanation.pattern);
+        diagnosis->hint = xstrdup(explanation.hint);
+        diagnosis->size = xstrdup(step->size);
+        result->printed = xstrdup(casualty->printed);
+    }
+    text_free(&reason);
+}

@@ -1,0 +1,27 @@
+/* The line between supervisor and worker: one JSON object a line, {"kind": payload}, on a socket of its own.
+ */
+#ifndef RUN_CHANNEL_H
+#define RUN_CHANNEL_H
+
+#include "bench/base/text.h"
+#include "bench/model/record.h"
+
+typedef struct Channel {
+    int socket;
+    Text pending;
+    size_t consumed; /* of `pending` */
+} Channel;
+
+typedef enum Reception { RECEIVED, RECEIVED_NOTHING, RECEIVED_END } Reception;
+
+/* Takes over `payload`. If the other side has gone, its next channel_receive tells the sender so. */
+void channel_send(Channel *channel, const char *kind, cJSON *payload);
+void channel_send_record(Channel *channel, const char *kind, const RecordType *type, const void *record);
+
+/* Waits at most `milliseconds` (-1: for ever), or until a signal. `*message` is the caller's to delete: its
+ * only child is the payload, whose key is the kind. */
+Reception channel_receive(Channel *channel, int milliseconds, cJSON **message);
+
+void channel_close(Channel *channel);
+
+#endif

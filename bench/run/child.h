@@ -1,0 +1,28 @@
+/* The worker process, as the supervisor sees it: something to start, listen to, and get rid of. */
+#ifndef RUN_CHILD_H
+#define RUN_CHILD_H
+
+#include "bench/model/machine.h"
+#include "bench/run/channel.h"
+
+#include <sys/types.h>
+
+typedef struct Child {
+    pid_t pid; /* 0 if there is none */
+    Channel channel;
+    int output; /* a file in memory that receives all it prints */
+} Child;
+
+/* Starts a worker and waits until it has opened the device. */
+bool child_start(Child *child, DeviceKind kind, int index, DeviceInfo *info, Error *error);
+
+/* Bytes that it has printed and not yet accounted for, and the first of them (NULL if none). */
+int64_t child_printed_bytes(const Child *child);
+char *child_printed(const Child *child);
+
+/* Tells it that no more jobs will come, so that it ends while the supervisor does other things. */
+void child_dismiss(Child *child);
+/* Waits up to `grace_seconds`, kills it, and returns its wait status. */
+int child_stop(Child *child, double grace_seconds);
+
+#endif

@@ -1,0 +1,3 @@
+bench_sources += files('casualty.c', 'channel.c', 'child.c', 'connect.c', 'fingerprint.c', 'protocol.c',
+                       'store.c', 'supervisor.c')
+subdir('worker')

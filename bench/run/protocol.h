@@ -1,0 +1,82 @@
+/* What supervisor and worker say to each other.
+ *
+ *   to the worker   "job"       a Job: some cases of one group
+ *   from it         "device"    a DeviceInfo, once; or "no_device", a string
+ *                   "step"      a Step: what it is about to do, and so what to blame if it then dies
+ *                   "probed"    the index of a case that has passed at the small sizes
+ *                   "suspect"   an Outcome that stands if the worker dies while it looks further
+ *                   "outcome"   an Outcome
+ *                   "ceilings"  the Ceilings so far
+ *                   "fault"     a FaultReport, after which it exits
+ *                   "stop"      a string: why the whole run cannot go on
+ *                   "done"      the job is finished */
+#ifndef RUN_PROTOCOL_H
+#define RUN_PROTOCOL_H
+
+#include "bench/device/device.h"
+#include "bench/model/result.h"
+
+typedef enum RunMode {
+    RUN_TIME,  /* check, time, check again */
+    RUN_CHECK, /* check only: an `ok` case has no time */
+    RUN_ONCE,  /* check, then launch once for a profiler, in the NVTX range "capture" */
+} RunMode;
+
+/* The most that one case may print before that counts as a fault. */
+enum { PRINT_LIMIT = 256 << 10, PRINT_KEPT = 1000 };
+
+typedef struct JobCase {
+    Variant variant; /* its symbol, module and flags */
+    PbDim3 block;
+    bool probed; /* the same kernel and block have passed at the small sizes before */
+    Result result;
+} JobCase;
+
+typedef struct Job {
+    RunMode mode;
+    char *workload;
+    cJSON *declaration;
+    PbProblem problem;
+    Settings settings;
+    char *picture_folder; /* for `save_output` */
+    bool one_by_one;      /* time each sample alone, so that a fault can be blamed on its case */
+    Ceilings ceilings;    /* as measured so far, by any worker */
+    JobCase *cases;
+    size_t case_count;
+} Job;
+
+cJSON *job_to_json(const Job *job);
+bool job_from_json(const cJSON *json, Job *job, Error *error);
+/* For a job that job_from_json made. */
+void job_free(Job *job);
+
+enum { NO_CASE = -1 };
+
+typedef struct Step {
+    int64_t index;   /* of the case in the job, or NO_CASE */
+    bool many_cases; /* their samples are queued together */
+    char *doing;     /* "computing the reference" */
+    double limit_s;
+    double fraction; /* of the job that is done */
+    char *size;      /* of a launch */
+    char *buffer;    /* the only one that lies against unmapped memory */
+    char *side;
+    char *aside; /* a sentence for the user, should this launch fault */
+} Step;
+
+typedef struct Outcome {
+    int64_t index;
+    Result result;
+} Outcome;
+
+typedef struct FaultReport {
+    FaultKind kind;
+    char *what;
+    char *buffer, *side; /* if the device gave an address */
+    int64_t distance;    /* bytes from the buffer */
+    bool flood;          /* no fault of the device: the case printed too much */
+} FaultReport;
+
+extern const RecordType step_type, outcome_type, fault_report_type;
+
+#endif

@@ -1,0 +1,27 @@
+/* The output folder of a run: locked against a second run, with a journal that survives any kind of death. */
+#ifndef RUN_STORE_H
+#define RUN_STORE_H
+
+#include "bench/model/results.h"
+
+typedef struct Store {
+    char *folder;
+    int lock, journal;
+} Store;
+
+/* Makes and locks the folder and starts the journal, so that a bad folder is found before any measuring. */
+bool store_open(Store *store, const char *folder, Error *error);
+
+/* What earlier runs left there, finished or not: for each id, its latest result. */
+bool store_recall(const Store *store, Results *earlier, Error *error);
+
+bool store_add_result(Store *store, const Result *result, Error *error);
+bool store_add_ceilings(Store *store, const Ceilings *ceilings, Error *error);
+
+/* Replaces results.json and then drops the journal. Earlier results of cases that the new file lacks are
+ * kept in results.previous.json. */
+bool store_commit(Store *store, const Results *results, Error *error);
+
+void store_close(Store *store);
+
+#endif

@@ -1,0 +1,43 @@
+/* One problem's inputs, their reference answer, and room for a kernel's own: all in host memory. */
+#ifndef RUN_WORKER_DATASET_H
+#define RUN_WORKER_DATASET_H
+
+#include "bench/model/result.h"
+
+/* An output that has been compared and found right. Another with its checksum need not be fetched. */
+typedef struct Accepted {
+    uint64_t key;
+    Accuracy accuracy;
+    bool border_unwritten;
+} Accepted;
+
+enum { ACCEPTED_KEPT = 16 };
+
+typedef struct Dataset {
+    const PbWorkload *workload;
+    PbProblem problem;
+    uint64_t serial; /* differs for every filling in this process */
+    int count;
+    PbBuffer buffer[PB_MAX_BUFFERS];
+    void *input[PB_MAX_BUFFERS]; /* NULL for a PB_OUTPUT */
+    void *got[PB_MAX_BUFFERS];   /* NULL for a PB_INPUT */
+    PbExpected expected[PB_MAX_BUFFERS];
+    Accepted accepted[ACCEPTED_KEPT];
+    size_t accepted_count; /* ever */
+} Dataset;
+
+/* Describes the buffers, and allocates nothing. */
+Dataset dataset_describe(const PbWorkload *workload, const PbProblem *problem);
+double dataset_device_bytes(const Dataset *dataset);
+double dataset_host_bytes(const Dataset *dataset);
+
+/* False if memory is short. */
+bool dataset_allocate(Dataset *dataset);
+/* Makes the inputs, from `picture` if that is not NULL, and their reference. May be called again. */
+bool dataset_fill(Dataset *dataset, PbDraw draw, const char *picture, uint64_t serial, Error *error);
+void dataset_free(Dataset *dataset);
+
+/* For buffers of a case's size: NULL if memory is short. */
+void *allocate_large(int64_t bytes);
+
+#endif

@@ -1,0 +1,172 @@
+#include "bench/run/worker/diagnose.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { RERUNS = 3, RECOGNISE_LIMIT = 4 << 20, COPY_LIMIT = 1 << 28 };
+
+bool small_dataset(Worker *worker, const PbProblem *problem, Dataset *dataset) {
+    const PbDraw draw = {(uint64_t)worker->job->settings.seed, false};
+    Error error = {.message = "the host is out of memory"};
+    *dataset = dataset_describe(worker->workload, problem);
+    worker_announce(worker, NULL, "computing the reference", worker_host_limit(worker, problem));
+    return (dataset_allocate(dataset) && dataset_fill(dataset, draw, NULL, ++worker->datasets, &error))
+               ? worker_collect_prints(worker, NULL)
+               : worker_stop(worker, error.message);
+}
+
+void diagnose_restate(Worker *worker, Subject *subject, const Evidence *evidence) {
+    pattern_explain(evidence, subject->result);
+    const Outcome outcome = {subject->index, *subject->result};
+    channel_send_record(&worker->channel, "suspect", &outcome_type, &outcome);
+}
+
+static void set_size(char **slot, const PbWorkload *workload, const PbProblem *problem) {
+    Text size = {0};
+    text_add_named_size(&size, workload, problem);
+    free(*slot);
+    *slot = text_take(&size);
+}
+
+static Element element_at(const Output *output, int64_t index) {
+    return (Element){survey_describe_position(output, index), output_got(output, index),
+                     output_expected(output, index)};
+}
+
+static void take_survey(const Output *output, int poison, SecondLook second, Evidence *evidence,
+                        Diagnosis *diagnosis) {
+    free(diagnosis->map.cells);
+    evidence->survey = survey_output(output, poison, second, &diagnosis->map);
+    diagnosis->wrong = evidence->survey.wrong;
+    diagnosis->total = evidence->survey.total;
+}
+
+static void recognise(const Dataset *dataset, Evidence *evidence) {
+    const PbWorkload *workload = dataset->workload;
+    void *host[PB_MAX_BUFFERS] = {0};
+    for (int i = 0; i < dataset->count; i++)
+        host[i] = dataset->got[i] ? dataset->got[i] : dataset->input[i];
+    evidence->recognised = workload->recognise && dataset_device_bytes(dataset) <= RECOGNISE_LIMIT &&
+                           workload->recognise(workload, &dataset->problem, host, &evidence->neighbour);
+}
+
+/* All that the failed launch alone shows. */
+static void examine(const Dataset *dataset, Setup setup, const Trial *trial, Evidence *evidence,
+                    Result *result) {
+    const PbBuffer *buffer = &dataset->buffer[trial->buffer];
+    Diagnosis *diagnosis = &result->diagnosis;
+    set_size(&diagnosis->size, dataset->workload, &dataset->problem);
+    set_size(&diagnosis->smallest, dataset->workload, &dataset->problem);
+    evidence->finding = trial->finding;
+    evidence->buffer = buffer->name;
+    if (trial->finding != FOUND_WRONG_VALUES)
+        return;
+    result->error = trial->accepted.accuracy;
+    evidence->rank = trial->output.rank;
+    evidence->extent = buffer->extent;
+    evidence->approximate = buffer->tolerance == PB_BOUNDED;
+    evidence->relative_rms = trial->accepted.accuracy.relative_rms;
+    diagnosis->first = element_at(&trial->output, trial->wrong.first);
+    diagnosis->worst = element_at(&trial->output, trial->wrong.worst);
+    take_survey(&trial->output, setup.poison, (SecondLook){0}, evidence, diagnosis);
+    recognise(dataset, evidence);
+}
+
+/* The same launch again, in both thread orders where the device has them. */
+static bool look_for_variation(Worker *worker, Subject *subject, Dataset *dataset, Setup setup,
+                               const Trial *failed, Evidence *evidence) {
+    for (int i = 0; i < RERUNS && !evidence->varies; i++) {
+        Trial again;
+        setup.order = setup.order == ORDER_FORWARD ? ORDER_REVERSE : ORDER_FORWARD;
+        if (!trial_run(worker, subject, dataset, setup, &again))
+            return false;
+        evidence->varies = again.checksum != failed->checksum;
+    }
+    evidence->first_launch_only &= !evidence->varies;
+    return true;
+}
+
+/* With the other poison, to tell an unwritten pixel from a wrong one; and with none. */
+static bool look_under_poison(Worker *worker, Subject *subject, Dataset *dataset, Setup setup, Output first,
+                              Evidence *evidence) {
+    const int poison = setup.poison;
+    const int buffer = (int)(first.buffer - dataset->buffer);
+    Trial again;
+    setup.fetch = true;
+    setup.poison = poison == POISON_A ? POISON_B : POISON_A;
+    if (!trial_run(worker, subject, dataset, setup, &again))
+        return false;
+    take_survey(&first, poison, (SecondLook){dataset->got[buffer], setup.poison}, evidence,
+                &subject->result->diagnosis);
+    setup.poison = 0;
+    if (!trial_run(worker, subject, dataset, setup, &again))
+        return false;
+    evidence->needs_zeros =
+        again.finding == FOUND_RIGHT && !evidence->varies && evidence->survey.unwritten == 0;
+    return true;
+}
+
+bool diagnose(Worker *worker, Subject *subject, Dataset *dataset, Setup setup, const Trial *trial,
+              Evidence *evidence) {
+    examine(dataset, setup, trial, evidence, subject->result);
+    diagnose_restate(worker, subject, evidence);
+    const int64_t bytes = pb_buffer_bytes(&dataset->buffer[trial->buffer]);
+    void *copy = trial->finding == FOUND_WRONG_VALUES && bytes <= COPY_LIMIT ? allocate_large(bytes) : NULL;
+    if (!copy)
+        return true;
+    Output first = trial->output;
+    first.got = memcpy(copy, first.got, (size_t)bytes);
+    const bool alive = look_for_variation(worker, subject, dataset, setup, trial, evidence) &&
+                       look_under_poison(worker, subject, dataset, setup, first, evidence);
+    if (alive)
+        diagnose_restate(worker, subject, evidence);
+    free(copy);
+    return alive;
+}
+
+static double volume_of(const PbWorkload *workload, const PbProblem *problem) {
+    double volume = 1;
+    for (int i = 0; i < workload->size_count; i++)
+        volume *= (double)problem->size[i];
+    return volume;
+}
+
+/* 1, 2, 3, 4, 5, 8, 9, 16, 17, ...: each power of two, and one more. */
+static int64_t next_side(int64_t side) {
+    return (side & (side - 1)) == 0 ? side + 1 : 2 * (side - 1);
+}
+
+/* Replaces `smallest` if a shorter `axis` fails too; with `axis` past the last, all are shortened together.
+ */
+static bool shorten(Worker *worker, Subject *subject, const ProbeRequest *request, int axis, Setup setup,
+                    PbProblem *smallest) {
+    const PbWorkload *workload = request->workload;
+    const bool together = axis == workload->size_count;
+    for (int64_t side = 1; side < smallest->size[together ? 0 : axis]; side = next_side(side)) {
+        PbProblem problem = *smallest;
+        for (int i = 0; i < workload->size_count; i++)
+            problem.size[i] = together || i == axis ? side : problem.size[i];
+        if (!probe_admit(request, &problem) || volume_of(workload, &problem) >= volume_of(workload, smallest))
+            continue;
+        Dataset dataset;
+        Trial trial = {0};
+        const bool alive =
+            small_dataset(worker, &problem, &dataset) && trial_run(worker, subject, &dataset, setup, &trial);
+        dataset_free(&dataset);
+        if (alive && trial_failed(&trial))
+            *smallest = problem;
+        if (!alive || trial_failed(&trial))
+            return alive;
+    }
+    return true;
+}
+
+bool diagnose_smallest(Worker *worker, Subject *subject, const ProbeRequest *request,
+                       const PbProblem *failing, Setup setup) {
+    PbProblem smallest = *failing;
+    for (int axis = request->workload->size_count; axis >= 0; axis--)
+        if (!shorten(worker, subject, request, axis, setup, &smallest))
+            return false;
+    set_size(&subject->result->diagnosis.smallest, request->workload, &smallest);
+    return true;
+}

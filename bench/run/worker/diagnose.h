@@ -1,0 +1,23 @@
+/* Further launches of a kernel that has failed, to learn what is the matter with it. */
+#ifndef RUN_WORKER_DIAGNOSE_H
+#define RUN_WORKER_DIAGNOSE_H
+
+#include "bench/run/worker/pattern.h"
+#include "bench/run/worker/probes.h"
+
+/* `trial` is the last that ran on `dataset`, under `setup`, and has failed. Adds what it finds to `evidence`
+ * and makes the subject's result `wrong`, which then stands even if a later launch kills the worker. */
+bool diagnose(Worker *worker, Subject *subject, Dataset *dataset, Setup setup, const Trial *trial,
+              Evidence *evidence);
+
+/* Looks for a smaller problem than `failing` that fails too, and records the smallest. */
+bool diagnose_smallest(Worker *worker, Subject *subject, const ProbeRequest *request,
+                       const PbProblem *failing, Setup setup);
+
+/* Words the verdict again after `evidence` has grown. */
+void diagnose_restate(Worker *worker, Subject *subject, const Evidence *evidence);
+
+/* A filled dataset of a small problem. The caller frees it even after a failure. */
+bool small_dataset(Worker *worker, const PbProblem *problem, Dataset *dataset);
+
+#endif

@@ -1,0 +1,184 @@
+#include "bench/run/worker/pattern.h"
+
+#include <inttypes.h>
+
+typedef struct Pattern {
+    const char *word, *hint;
+} Pattern;
+
+static const Pattern INPUT_CHANGED = {
+    "input_changed",
+    "Inputs are read-only: other threads and later launches need them. Make the pointer const "
+    "and the compiler will show the write."};
+static const Pattern OVERRUN = {
+    "out_of_bounds",
+    "A vector store runs over the end when the size is not a multiple of its width: write the "
+    "last few elements one by one."};
+static const Pattern RACE = {
+    "differs_between_runs",
+    "Threads race. Shared memory needs a __syncthreads() after it is filled and another "
+    "before it is filled again, and two threads must not write one element."};
+static const Pattern FIRST_LAUNCH = {
+    "first_launch_only",
+    "It keeps state from one launch to the next: look for a __device__ or static variable "
+    "that is never reset."};
+static const Pattern NEEDS_ZEROS = {
+    "reads_output", "It adds to what the output held before. Sum in a local variable and store that once."};
+static const Pattern NEVER_WRITTEN = {
+    "never_written", "No thread stored anything: look at the bounds check, and at which pointer is written."};
+static const Pattern TRANSPOSED = {"transposed",
+                                   "Rows and columns are swapped: an element is row * width + col."};
+static const Pattern OTHER_PROBLEM = {"other_problem",
+                                      "It computes something close to what was asked for, but not that."};
+static const Pattern ONLY_SQUARE = {
+    "only_square",
+    "Two sizes are mixed up, in a stride or in a bounds check: x runs along the width, y along the "
+    "height, and a row is as long as the width."};
+static const Pattern NOT_A_NUMBER = {
+    "nan", "Look for a division by zero, or a variable or shared array that is read before it is set."};
+static const Pattern FAR_ENDS[] = {
+    {"last_columns", "The end of each row is missed: round the grid up, and check the bounds test for x."},
+    {"last_rows", "The last rows are missed: round the grid up, and check the bounds test for y."},
+    {"last_planes", "The last planes are missed: round the grid up, and check the bounds test for z."},
+    {"last_elements",
+     "The end is missed: round the grid up, and check the bounds test and any loop's remainder."},
+};
+static const Pattern EDGES = {
+    "edges_only", "The interior is right. Look at what happens where a neighbour lies outside the data."};
+static const Pattern ONLY_ALIGNED = {
+    "only_tile_multiples",
+    "The last, partial tile is mishandled: round the number of tiles up, and load zeros "
+    "for what lies outside."};
+static const Pattern PARTLY_WRITTEN = {
+    "partly_written", "Some elements belong to no thread: check the index formula against the grid."};
+static const Pattern IMPRECISE = {
+    "imprecise",
+    "The values are close, but outside what FP32 arithmetic allows: look for half precision, TF32 "
+    "or a rounded constant."};
+static const Pattern LARGE_ONLY = {
+    "large_sizes_only", "Look for an index that overflows 32 bits, or a grid or an array of fixed size."};
+static const Pattern STALE = {
+    "second_inputs", "It depends on the inputs' values, or it keeps a result from an earlier launch."};
+static const Pattern SCATTERED = {"wrong_values",
+                                  "Work the first wrong element out by hand at the smallest failing size."};
+
+static bool is_edges_only(const Evidence *evidence) {
+    const Survey *survey = &evidence->survey;
+    const int64_t sides[] = {evidence->extent.x, evidence->extent.y, evidence->extent.z};
+    int64_t shortest = sides[0];
+    for (int i = 1; i < evidence->rank; i++)
+        shortest = sides[i] < shortest ? sides[i] : shortest;
+    return evidence->rank > 1 && !survey->at_far_ends && survey->wrong > 1 &&
+           4 * survey->deepest < shortest && survey->low.x == 0 && survey->low.y == 0;
+}
+
+static const Pattern *far_end_pattern(const Evidence *evidence) {
+    const PbDim3 far = evidence->survey.far, extent = evidence->extent;
+    return &FAR_ENDS[evidence->rank == 1 ? 3 : far.x < extent.x ? 0 : far.y < extent.y ? 1 : 2];
+}
+
+/* The most telling one, where several hold. */
+static const Pattern *choose(const Evidence *evidence) {
+    const Survey *survey = &evidence->survey;
+    const struct {
+        bool holds;
+        const Pattern *pattern;
+    } candidates[] = {
+        {evidence->finding == FOUND_INPUT_CHANGED, &INPUT_CHANGED},
+        {evidence->finding == FOUND_OVERRUN, &OVERRUN},
+        {evidence->first_launch_only, &FIRST_LAUNCH},
+        {survey->unwritten == survey->total, &NEVER_WRITTEN},
+        {survey->transposed, &TRANSPOSED},
+        {evidence->only_square, &ONLY_SQUARE},
+        {evidence->varies && !evidence->only_aligned, &RACE},
+        {evidence->needs_zeros, &NEEDS_ZEROS},
+        {evidence->occasion == AT_OWN_SIZE, &LARGE_ONLY},
+        {survey->not_finite > 0 && !evidence->only_aligned, &NOT_A_NUMBER},
+        {is_edges_only(evidence), &EDGES},
+        {evidence->recognised, &OTHER_PROBLEM},
+        {survey->at_far_ends, far_end_pattern(evidence)},
+        {evidence->only_aligned, &ONLY_ALIGNED},
+        {survey->unwritten == survey->wrong, &PARTLY_WRITTEN},
+        {evidence->approximate && evidence->relative_rms < 3e-3 && survey->wrong > survey->total / 100,
+         &IMPRECISE},
+        {evidence->occasion == AFTER_TIMING, &STALE},
+    };
+    for (int i = 0; i < PB_COUNT(candidates); i++)
+        if (candidates[i].holds)
+            return candidates[i].pattern;
+    return &SCATTERED;
+}
+
+static void tell_far_ends(const Evidence *evidence, Text *reason) {
+    const PbDim3 far = evidence->survey.far, extent = evidence->extent;
+    const int64_t missed[] = {extent.x - far.x, extent.y - far.y, extent.z - far.z};
+    const char *const names[] = {evidence->rank == 1 ? "element" : "column", "row", "plane"};
+    const char *joint = ", all in the last ";
+    for (int i = 0; i < 3; i++)
+        if (missed[i] > 0) {
+            text_add(reason, "%s", joint);
+            if (missed[i] > 1)
+                text_add(reason, "%" PRId64 " ", missed[i]);
+            text_add(reason, "%s%s", names[i], missed[i] > 1 ? "s" : "");
+            joint = " and the last ";
+        }
+}
+
+static void tell_values(const Evidence *evidence, const char *size, Text *reason) {
+    const Survey *survey = &evidence->survey;
+    text_add_count(reason, survey->wrong);
+    text_add(reason, " of ");
+    text_add_count(reason, survey->total);
+    text_add(reason, " elements %s %s at %s", survey->wrong == 1 ? "is" : "are",
+             survey->unwritten == survey->wrong    ? "never written"
+             : survey->not_finite == survey->wrong ? "NaN or infinite"
+                                                   : "wrong",
+             size);
+    if (survey->transposed)
+        text_add(reason, ": the output is transposed");
+    else if (survey->at_far_ends)
+        tell_far_ends(evidence, reason);
+    else if (is_edges_only(evidence))
+        text_add(reason, ", all within %" PRId64 " of an edge", survey->deepest + 1);
+}
+
+static void tell_circumstances(const Evidence *evidence, Text *reason) {
+    if (evidence->first_launch_only)
+        text_add(reason, ". It is right on its first launch only");
+    else if (evidence->varies)
+        text_add(reason, ". The output differs between runs");
+    if (evidence->needs_zeros)
+        text_add(reason, ". It is right only if the output starts at zero");
+    if (evidence->only_square && evidence->only_aligned)
+        text_add(reason, ". It is right only when square and at multiples of its tile (%s)", evidence->tile);
+    else if (evidence->only_square)
+        text_add(reason, ". It is right only when square");
+    else if (evidence->only_aligned)
+        text_add(reason, ". It is right only at multiples of its tile (%s)", evidence->tile);
+    if (evidence->occasion == AT_OWN_SIZE)
+        text_add(reason, ". It is right at small sizes");
+    if (evidence->occasion == AFTER_TIMING)
+        text_add(reason, ". It passed on the first inputs, and failed on new ones");
+    if (evidence->recognised)
+        text_add(reason, ": %s", evidence->neighbour.text);
+}
+
+void pattern_explain(const Evidence *evidence, Result *result) {
+    Diagnosis *diagnosis = &result->diagnosis;
+    const Pattern *pattern = choose(evidence);
+    Text reason = {0};
+    if (evidence->finding == FOUND_INPUT_CHANGED)
+        text_add(&reason, "it changes its input `%s` at %s", evidence->buffer, diagnosis->size);
+    else if (evidence->finding == FOUND_OVERRUN)
+        text_add(&reason, "it writes past the end of `%s` at %s", evidence->buffer, diagnosis->size);
+    else
+        tell_values(evidence, diagnosis->size, &reason);
+    tell_circumstances(evidence, &reason);
+    result_set_status(result, STATUS_WRONG, "%s", reason.data);
+    text_set(&diagnosis->pattern, "%s", pattern->word);
+    text_set(&diagnosis->hint, "%s", pattern->hint);
+    text_set(&diagnosis->buffer, "%s", evidence->buffer);
+    if (evidence->finding == FOUND_OVERRUN)
+        text_set(&diagnosis->side, "after");
+    text_free(&reason);
+}

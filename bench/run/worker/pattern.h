@@ -1,0 +1,32 @@
+/* From what was seen of a wrong kernel to words that its author can act on. Touches no device. */
+#ifndef RUN_WORKER_PATTERN_H
+#define RUN_WORKER_PATTERN_H
+
+#include "bench/run/worker/survey.h"
+#include "bench/run/worker/trial.h"
+
+typedef enum Occasion { AT_SMALL_SIZE, AT_OWN_SIZE, AFTER_TIMING } Occasion;
+
+typedef struct Evidence {
+    Occasion occasion;
+    Finding finding;
+    const char *buffer;
+    int rank;
+    PbDim3 extent;
+    Survey survey;
+    double relative_rms;
+    bool approximate;       /* the output is compared within a bound */
+    bool varies;            /* the same launch gave another output */
+    bool first_launch_only; /* its first launch was right, and the same again is not */
+    bool needs_zeros;       /* it is right when its output starts at zero */
+    bool recognised;
+    PbMessage neighbour; /* the problem that it does solve, if `recognised` */
+    /* What the small sizes showed together: where it is right, if that is a rule. */
+    bool only_square, only_aligned;
+    const char *tile; /* "width a multiple of 16, height of 16" */
+} Evidence;
+
+/* Sets the status, the reason, and the diagnosis's pattern and hint. Its size must be set already. */
+void pattern_explain(const Evidence *evidence, Result *result);
+
+#endif

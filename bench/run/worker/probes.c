@@ -1,0 +1,138 @@
+#include "bench/run/worker/probes.h"
+
+#include <string.h>
+
+enum {
+    ELEMENT_LIMIT = 1 << 20,
+    LEAST_UNIT = 16,
+    UNKNOWN_TILE = 32,
+    LONGEST_UNIT = 1 << 16,
+    NO_LONG_AXIS = -1
+};
+
+typedef enum Remainder {
+    NO_REMAINDER,
+    ODD_REMAINDER,
+    /* Ragged, yet a buffer's bytes are a multiple of PB_ALIGNMENT, so that its end touches the guard. */
+    REMAINDER_OF_FOURS,
+} Remainder;
+
+typedef struct Shape {
+    int long_axis; /* NO_LONG_AXIS for a square */
+    Remainder remainder;
+    bool guarded;
+} Shape;
+
+bool probe_admit(const ProbeRequest *request, PbProblem *problem) {
+    const PbWorkload *workload = request->workload;
+    PbMessage why;
+    if (workload->admit)
+        workload->admit(workload, problem);
+    if (request->kernel->admit)
+        request->kernel->admit(problem, request->block);
+    return !workload->validate || workload->validate(workload, problem, &why);
+}
+
+static bool is_affordable(const ProbeRequest *request, const PbProblem *problem) {
+    const PbWorkload *workload = request->workload;
+    PbBuffer buffers[PB_MAX_BUFFERS];
+    double volume = 1;
+    for (int i = 0; i < workload->size_count; i++)
+        volume *= (double)problem->size[i];
+    if (volume > 0x1p40) /* so that nothing below can overflow */
+        return false;
+    for (int i = workload->buffers(workload, problem, buffers); i-- > 0;)
+        if (pb_volume(buffers[i].extent) > ELEMENT_LIMIT)
+            return false;
+    return workload->cost(workload, problem).steps <= request->step_limit;
+}
+
+/* The tile along a size, or a whole number of them if it is short. */
+static int64_t unit_of(const ProbeRequest *request, int axis) {
+    const int64_t tile = request->tile[axis] > 0 ? request->tile[axis] : UNKNOWN_TILE;
+    return tile > LONGEST_UNIT ? LONGEST_UNIT : pb_round_up(LEAST_UNIT, tile);
+}
+
+static int64_t common_unit(const ProbeRequest *request) {
+    int64_t common = unit_of(request, 0);
+    for (int axis = 1; axis < request->workload->size_count; axis++) {
+        const int64_t step = common;
+        while (common % unit_of(request, axis) != 0 && common < LONGEST_UNIT)
+            common += step;
+    }
+    return common;
+}
+
+/* At least `least`, and of the kind asked for. Each axis gets another remainder. */
+static int64_t side_from(int64_t least, int64_t unit, Remainder remainder, int axis) {
+    if (remainder == NO_REMAINDER)
+        return pb_round_up(least, unit);
+    if (remainder == ODD_REMAINDER)
+        return (least + 3 + 2 * (int64_t)axis) | 1;
+    return (pb_round_up(least, 8) + 8 * (int64_t)axis) | 4;
+}
+
+/* `tiles` of them along each size, but no more than `cap` elements along any but the long one. */
+static PbProblem build(const ProbeRequest *request, Shape shape, int64_t tiles, int64_t cap) {
+    const bool square = shape.long_axis == NO_LONG_AXIS;
+    PbProblem problem = *request->problem;
+    int64_t widest = 0;
+    for (int axis = 0; axis < request->workload->size_count; axis++) {
+        const int64_t unit = square ? common_unit(request) : unit_of(request, axis);
+        problem.size[axis] =
+            side_from(tiles * unit < cap ? tiles * unit : cap, unit, shape.remainder, square ? 0 : axis);
+        if (axis != shape.long_axis && problem.size[axis] > widest)
+            widest = problem.size[axis];
+    }
+    if (!square) {
+        const int64_t unit = unit_of(request, shape.long_axis), own = (tiles + 1) * unit;
+        const int64_t least = own > widest + widest / 3 ? own : widest + widest / 3;
+        problem.size[shape.long_axis] = side_from(least, unit, shape.remainder, shape.long_axis);
+    }
+    return problem;
+}
+
+/* The largest affordable problem of a shape: two tiles a side, or one, or ever less of one. */
+static bool fit(const ProbeRequest *request, Shape shape, PbProblem *problem) {
+    for (int64_t cap = 4 * (int64_t)LONGEST_UNIT; cap >= 1; cap /= 2)
+        for (int64_t tiles = 2; tiles >= 1; tiles--) {
+            *problem = build(request, shape, tiles, cap);
+            if (probe_admit(request, problem) && is_affordable(request, problem))
+                return true;
+        }
+    return false;
+}
+
+static int add_probe(const ProbeRequest *request, Shape shape, Probe *probes, int count) {
+    Probe probe = {.square = true, .aligned = true, .guarded = shape.guarded};
+    if (!fit(request, shape, &probe.problem))
+        return count;
+    for (int axis = 0; axis < request->workload->size_count; axis++) {
+        probe.square &= probe.problem.size[axis] == probe.problem.size[0];
+        probe.aligned &=
+            probe.problem.size[axis] % (request->tile[axis] > 0 ? request->tile[axis] : UNKNOWN_TILE) == 0;
+    }
+    for (int i = 0; i < count; i++)
+        if (memcmp(probes[i].problem.size, probe.problem.size, sizeof probe.problem.size) == 0) {
+            probes[i].guarded |= probe.guarded;
+            return count;
+        }
+    probes[count] = probe;
+    return count + 1;
+}
+
+int probes_choose(const ProbeRequest *request, Probe *probes) {
+    const int axes = request->workload->size_count;
+    if (request->workload->fixed_data)
+        return 0;
+    int count = 0;
+    if (axes > 1)
+        count = add_probe(request, (Shape){NO_LONG_AXIS, NO_REMAINDER, false}, probes, count);
+    count = add_probe(request, (Shape){0, NO_REMAINDER, true}, probes, count);
+    if (axes > 1)
+        count = add_probe(request, (Shape){NO_LONG_AXIS, ODD_REMAINDER, false}, probes, count);
+    count = add_probe(request, (Shape){axes - 1, REMAINDER_OF_FOURS, true}, probes, count);
+    for (int axis = 0; axis < axes; axis++)
+        count = add_probe(request, (Shape){axis, ODD_REMAINDER, axis == 0}, probes, count);
+    return count;
+}

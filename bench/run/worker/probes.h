@@ -1,0 +1,32 @@
+/* The small sizes at which every kernel and block shape is checked. Most indexing bugs hide at square
+ * multiples of the tile, so these are also wide, tall and ragged, and span several tiles. */
+#ifndef RUN_WORKER_PROBES_H
+#define RUN_WORKER_PROBES_H
+
+#include "kernels/workload.h"
+
+enum { MAX_PROBES = PB_MAX_SIZES + 4 };
+
+typedef struct Probe {
+    PbProblem problem;
+    bool square;  /* all its sizes are equal */
+    bool aligned; /* all are multiples of the tile */
+    bool guarded; /* also to be run against unmapped memory */
+} Probe;
+
+typedef struct ProbeRequest {
+    const PbWorkload *workload;
+    const PbKernel *kernel;
+    const PbProblem *problem; /* gives the parameters */
+    PbDim3 block;
+    const int64_t *tile;
+    double step_limit; /* of PbCost.steps */
+} ProbeRequest;
+
+/* Fills `probes`, the most forgiving first, and returns their number. */
+int probes_choose(const ProbeRequest *request, Probe *probes);
+
+/* Raises a problem to a size that the workload and the kernel are both defined at. False if there is none. */
+bool probe_admit(const ProbeRequest *request, PbProblem *problem);
+
+#endif

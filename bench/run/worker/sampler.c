@@ -1,0 +1,200 @@
+#include "bench/run/worker/sampler.h"
+
+#include "bench/base/memory.h"
+#include "bench/base/process.h"
+#include "kernels/random.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const double SETTLE_SECONDS = 0.02; /* of work that is thrown away, while clocks and power adjust */
+static const double BATCH_SECONDS = 0.05;
+static const double TELEMETRY_SECONDS = 0.05;
+static const double GPU_BUDGET_SECONDS = 0.25, CPU_BUDGET_SECONDS = 0.02;
+static const double TIMER_STEP_US = 0.032; /* of CUDA events: no median is known better */
+
+typedef struct Sampler {
+    Worker *worker;
+    const Settings *settings;
+    Runner *runners;
+    size_t count;
+    double budget_s;
+    bool one_by_one, keep;
+    Runner *queue[MAX_BATCH];
+    int queued;
+    double queued_s;
+    int64_t draws;
+    Telemetry *clocks;
+    double clocks_read;
+} Sampler;
+
+static void read_clocks(Sampler *sampler) {
+    const Worker *worker = sampler->worker;
+    if (!worker->ops->telemetry || now_seconds() - sampler->clocks_read < TELEMETRY_SECONDS)
+        return;
+    const Telemetry now = worker->ops->telemetry(worker->device);
+    if (now.sm_clock_mhz > 0 &&
+        (sampler->clocks->sm_clock_mhz == 0 || now.sm_clock_mhz < sampler->clocks->sm_clock_mhz))
+        sampler->clocks->sm_clock_mhz = now.sm_clock_mhz;
+    if (now.throttling)
+        sampler->clocks->throttling = now.throttling;
+    sampler->clocks_read = now_seconds();
+}
+
+static void announce_batch(Sampler *sampler) {
+    const Subject *subject = sampler->queued == 1 ? sampler->queue[0]->subject : NULL;
+    double limit_s = 0;
+    for (int i = 0; i < sampler->queued; i++)
+        limit_s = fmax(limit_s, sampler->queue[i]->limit_s);
+    worker_announce_step(sampler->worker, (Step){.index = subject ? subject->index : NO_CASE,
+                                                 .many_cases = sampler->queued > 1,
+                                                 .doing = "being timed",
+                                                 .limit_s = 1 + 2 * limit_s + 20 * sampler->queued_s});
+}
+
+static void book(Sampler *sampler, const Batch *batch, double elapsed_s) {
+    double overhead_s = elapsed_s; /* eviction and the like, shared out evenly */
+    for (int i = 0; i < batch->count; i++)
+        overhead_s -= batch->microseconds[i] / 1e6;
+    for (int i = 0; i < batch->count; i++) {
+        Runner *runner = sampler->queue[i];
+        runner->expected_s = batch->microseconds[i] / 1e6;
+        if (sampler->keep) {
+            /* Whole nanoseconds keep the file short, and a time is never zero. */
+            *APPEND(runner->samples.items, runner->samples.count) =
+                fmax(1, round(batch->microseconds[i] * 1e3)) / 1e3;
+            runner->spent_s += runner->expected_s + fmax(0, overhead_s) / batch->count;
+        }
+    }
+}
+
+static bool flush(Sampler *sampler) {
+    if (sampler->queued == 0)
+        return true;
+    Worker *worker = sampler->worker;
+    const Work *work[MAX_BATCH];
+    double microseconds[MAX_BATCH];
+    Batch batch = {
+        work, sampler->queued, sampler->settings->cache, worker->profiler != PROFILER_REPLAYING, microseconds,
+        false};
+    for (int i = 0; i < batch.count; i++) {
+        work[i] = &sampler->queue[i]->work;
+        batch.gated &= sampler->queue[i]->gate_failures < GATE_TRIES;
+    }
+    announce_batch(sampler);
+    Fault fault;
+    const double start = now_seconds();
+    if (!worker->ops->time(worker->device, &batch, &fault))
+        return worker_fault(worker, &fault);
+    if (!batch.gate_expired)
+        book(sampler, &batch, now_seconds() - start);
+    else if (batch.count == 1)
+        sampler->queue[0]->gate_failures++;
+    else /* one of them waits for the device: find out which */
+        sampler->one_by_one = true;
+    sampler->queued = 0;
+    sampler->queued_s = 0;
+    if (sampler->keep)
+        read_clocks(sampler);
+    return worker_collect_prints(worker, NULL);
+}
+
+static bool enqueue(Sampler *sampler, Runner *runner) {
+    const bool alone = sampler->one_by_one || runner->gate_failures > 0;
+    if (alone && !flush(sampler))
+        return false;
+    sampler->queue[sampler->queued++] = runner;
+    sampler->queued_s += runner->expected_s;
+    return (!alone && sampler->queued < MAX_BATCH && sampler->queued_s < BATCH_SECONDS) || flush(sampler);
+}
+
+static bool run_round(Sampler *sampler, Runner **active, size_t count) {
+    for (size_t i = count; i > 1; i--) {
+        const size_t other = pb_random_bits((uint64_t)sampler->settings->seed, sampler->draws++) % i;
+        Runner *swapped = active[other];
+        active[other] = active[i - 1];
+        active[i - 1] = swapped;
+    }
+    for (size_t i = 0; i < count; i++)
+        if (!enqueue(sampler, active[i]))
+            return false;
+    return true;
+}
+
+static bool is_precise(const Sampler *sampler, const Runner *runner) {
+    const Interval time = median_interval(runner->samples.items, runner->samples.count);
+    return (time.high - time.low) / 2 <=
+           fmax(sampler->settings->precision * time.median, TIMER_STEP_US * 0.51);
+}
+
+/* The runners that have budget left, as long as any of them needs more: one that stopped early would not
+ * meet the same clocks as the rest. Sets the number of rounds to take before asking again. */
+static size_t choose_active(const Sampler *sampler, Runner **active, int64_t *rounds) {
+    const Settings *settings = sampler->settings;
+    size_t count = 0;
+    bool needed = false;
+    *rounds = MAX_BATCH;
+    for (Runner *runner = sampler->runners; runner < sampler->runners + sampler->count; runner++) {
+        const int64_t taken = (int64_t)runner->samples.count;
+        const bool few = taken < settings->min_samples;
+        if (taken >= settings->max_samples || (!few && runner->spent_s >= sampler->budget_s))
+            continue;
+        active[count++] = runner;
+        needed = needed || few || !is_precise(sampler, runner);
+        const int64_t step = few ? settings->min_samples - taken : 1 + taken / 4;
+        *rounds = step < *rounds ? step : *rounds;
+        *rounds = settings->max_samples - taken < *rounds ? settings->max_samples - taken : *rounds;
+    }
+    return needed ? count : 0;
+}
+
+static bool settle(Sampler *sampler, Runner **active) {
+    const Worker *worker = sampler->worker;
+    size_t count = 0;
+    for (size_t i = 0; i < sampler->count; i++)
+        if (sampler->runners[i].expected_s < SETTLE_SECONDS)
+            active[count++] = &sampler->runners[i];
+    if (count == 0 || worker->info.kind == DEVICE_CPU || worker->profiler == PROFILER_REPLAYING)
+        return true;
+    for (const double start = now_seconds(); now_seconds() - start < SETTLE_SECONDS;)
+        if (!run_round(sampler, active, count))
+            return false;
+    return flush(sampler);
+}
+
+static bool sample(Sampler *sampler, Runner **active, double share) {
+    const double from = sampler->worker->fraction;
+    int64_t rounds, taken = 0;
+    sampler->keep = true;
+    for (size_t count; (count = choose_active(sampler, active, &rounds)) > 0;) {
+        for (; rounds > 0; rounds--) {
+            if (!run_round(sampler, active, count))
+                return false;
+            taken++;
+            sampler->worker->fraction =
+                from + share * (double)taken / (double)(taken + sampler->settings->min_samples);
+        }
+        if (!flush(sampler))
+            return false;
+    }
+    return true;
+}
+
+bool sample_in_rounds(Worker *worker, Runner *runners, size_t count, const Settings *settings, double share,
+                      Telemetry *clocks) {
+    Settings once = *settings; /* a replaying profiler makes every launch slow and every time void */
+    once.min_samples = once.max_samples = 1;
+    const double budget_s = worker->info.kind == DEVICE_CPU ? CPU_BUDGET_SECONDS : GPU_BUDGET_SECONDS;
+    Sampler sampler = {.worker = worker,
+                       .settings = worker->profiler == PROFILER_REPLAYING ? &once : settings,
+                       .runners = runners,
+                       .count = count,
+                       .budget_s = settings->budget_s > 0 ? settings->budget_s : budget_s,
+                       .one_by_one = worker->job->one_by_one,
+                       .clocks = clocks};
+    *clocks = (Telemetry){0};
+    Runner **active = xcalloc(count, sizeof(Runner *));
+    const bool alive = settle(&sampler, active) && sample(&sampler, active, share);
+    free(active);
+    return alive;
+}

@@ -1,0 +1,234 @@
+#include "bench/run/worker/trial.h"
+
+#include "bench/base/hash.h"
+#include "bench/base/process.h"
+#include "bench/model/launch.h"
+
+#include <math.h>
+
+enum { WORKSPACE_ALIGNMENT = 1024, LEAST_ROOM = 1 << 20 };
+
+static void slot_release(Worker *worker, Slot *slot) {
+    if (slot->region.base)
+        worker->ops->unmap(worker->device, &slot->region);
+    *slot = (Slot){0};
+}
+
+void slots_release(Worker *worker) {
+    for (int i = 0; i < SLOT_COUNT; i++)
+        slot_release(worker, &worker->slots[i]);
+}
+
+bool slot_reserve(Worker *worker, int index, int64_t bytes) {
+    Slot *slot = &worker->slots[index];
+    if (slot->region.bytes >= bytes)
+        return true;
+    slot_release(worker, slot);
+    return worker->ops->map(worker->device, bytes, &slot->region);
+}
+
+static bool place(Worker *worker, int index, const char *name, int64_t bytes, int64_t alignment,
+                  Setup setup) {
+    const Placement placement =
+        setup.buffer == ALL_BUFFERS || setup.buffer == index ? setup.placement : PLACE_ROOMY;
+    const int64_t room = placement == PLACE_ROOMY ? pb_round_up(4 * bytes + 1, LEAST_ROOM) : 0;
+    Slot *slot = &worker->slots[index];
+    if (!slot_reserve(worker, index, bytes + 2 * room))
+        return false;
+    const int64_t offset =
+        placement == PLACE_END ? (slot->region.bytes - bytes) / alignment * alignment : room;
+    if (slot->data != slot->region.base + offset)
+        slot->holds = 0;
+    slot->data = slot->region.base + offset;
+    slot->bytes = bytes;
+    slot->name = name;
+    return true;
+}
+
+static bool place_all(Worker *worker, const Subject *subject, const Dataset *dataset, int64_t workspace_bytes,
+                      Setup setup) {
+    for (int i = 0; i <= SLOT_WORKSPACE; i++)
+        worker->slots[i].name = NULL;
+    for (int i = 0; i < dataset->count; i++) {
+        const PbBuffer *buffer = &dataset->buffer[i];
+        const bool any = subject->entry->variant.flags & PB_ANY_ALIGNMENT;
+        if (!place(worker, i, buffer->name, pb_buffer_bytes(buffer),
+                   any ? pb_type_bytes(buffer->type) : PB_ALIGNMENT, setup))
+            return false;
+    }
+    /* A workspace can be large even for a small problem, and has no use for room around it. */
+    if (setup.placement == PLACE_ROOMY || (setup.buffer != ALL_BUFFERS && setup.buffer != SLOT_WORKSPACE))
+        setup = (Setup){.placement = PLACE_START, .buffer = ALL_BUFFERS};
+    return workspace_bytes == 0 ||
+           place(worker, SLOT_WORKSPACE, "workspace", workspace_bytes, WORKSPACE_ALIGNMENT, setup);
+}
+
+/* The mapped bytes just after a buffer, as far as alignment could ever keep it from the guard. */
+static int64_t tail_bytes(const Slot *slot) {
+    const int64_t after = slot->region.base + slot->region.bytes - (slot->data + slot->bytes);
+    return after < PB_ALIGNMENT ? after : 0;
+}
+
+static bool load_buffer(Worker *worker, const Dataset *dataset, int index, int poison, Fault *fault) {
+    const DeviceOps *ops = worker->ops;
+    const PbRole role = dataset->buffer[index].role;
+    Slot *slot = &worker->slots[index];
+    if (role == PB_INPUT && slot->holds == dataset->serial)
+        return true;
+    slot->holds = role == PB_INPUT ? dataset->serial : 0;
+    return (role == PB_INPUT ||
+            ops->fill(worker->device, slot->data, poison, slot->bytes + tail_bytes(slot), fault)) &&
+           (role == PB_OUTPUT ||
+            ops->upload(worker->device, slot->data, dataset->input[index], slot->bytes, fault)) &&
+           (role != PB_INPUT ||
+            ops->checksum(worker->device, slot->data, slot->bytes, &slot->checksum, fault));
+}
+
+static bool load_all(Worker *worker, const Dataset *dataset, int poison, Fault *fault) {
+    for (int i = 0; i < dataset->count; i++)
+        if (!load_buffer(worker, dataset, i, poison, fault))
+            return false;
+    const Slot *workspace = &worker->slots[SLOT_WORKSPACE];
+    return !workspace->name ||
+           worker->ops->fill(worker->device, workspace->data, poison, workspace->bytes, fault);
+}
+
+Work work_of(const Worker *worker, const Subject *subject, const PbProblem *problem,
+             const PbGeometry *geometry) {
+    Work work = {subject->kernel,
+                 {.problem = problem, .target = &worker->target, .geometry = *geometry},
+                 subject->result->id};
+    for (int i = 0; i < PB_MAX_BUFFERS; i++)
+        work.launch.buffer[i] = worker->slots[i].data;
+    work.launch.workspace = worker->slots[SLOT_WORKSPACE].data;
+    return work;
+}
+
+static bool launch(Worker *worker, Subject *subject, const Dataset *dataset, const PbGeometry *geometry,
+                   Setup setup, Fault *fault) {
+    Text size = {0};
+    text_add_named_size(&size, dataset->workload, &dataset->problem);
+    const bool alone = setup.placement != PLACE_ROOMY && setup.buffer != ALL_BUFFERS;
+    worker_announce_step(worker, (Step){.index = subject->index,
+                                        .limit_s = worker_launch_limit(worker, subject, &dataset->problem),
+                                        .size = size.data,
+                                        .buffer = alone ? (char *)worker->slots[setup.buffer].name : NULL,
+                                        .side = setup.placement == PLACE_END ? "after" : "before",
+                                        .aside = (char *)setup.aside});
+    text_free(&size);
+    const Work work = work_of(worker, subject, &dataset->problem, geometry);
+    const double start = now_seconds();
+    const bool ran = worker->ops->run(worker->device, &work, setup.order, fault);
+    subject->launch_seconds = now_seconds() - start;
+    subject->launches++;
+    return ran;
+}
+
+/* Finds a changed input or an overrun, and sums up the outputs. */
+static bool inspect_buffer(Worker *worker, const Dataset *dataset, int index, int poison, Trial *trial,
+                           Fault *fault) {
+    Slot *slot = &worker->slots[index];
+    uint64_t sum;
+    if (!worker->ops->checksum(worker->device, slot->data, slot->bytes, &sum, fault))
+        return false;
+    Finding finding = FOUND_RIGHT;
+    if (dataset->buffer[index].role != PB_INPUT) {
+        uint8_t tail[PB_ALIGNMENT];
+        const int64_t count = tail_bytes(slot);
+        if (count > 0 && !worker->ops->download(worker->device, tail, slot->data + slot->bytes, count, fault))
+            return false;
+        for (int64_t i = 0; i < count; i++)
+            finding = tail[i] == poison ? finding : FOUND_OVERRUN;
+        trial->checksum = hash_bytes(trial->checksum, &sum, sizeof sum);
+    } else if (sum != slot->checksum) {
+        finding = FOUND_INPUT_CHANGED;
+        slot->holds = 0;
+    }
+    if (finding != FOUND_RIGHT && trial->finding == FOUND_RIGHT) {
+        trial->finding = finding;
+        trial->buffer = index;
+    }
+    return true;
+}
+
+static const Accepted *find_accepted(const Dataset *dataset, uint64_t key) {
+    for (size_t i = 0; i < dataset->accepted_count && i < ACCEPTED_KEPT; i++)
+        if (dataset->accepted[i].key == key)
+            return &dataset->accepted[i];
+    return NULL;
+}
+
+static void compare_outputs(Dataset *dataset, bool interior_only, int poison, Trial *trial) {
+    Accepted *accepted = &trial->accepted;
+    double squared_error = 0, squared_value = 0;
+    accepted->accuracy.off_by_one = -1;
+    for (int i = 0; i < dataset->count; i++) {
+        if (dataset->buffer[i].role == PB_INPUT)
+            continue;
+        Output output = output_of(dataset, i);
+        const bool unwritten = output.buffer->border_optional && output_border_is_fill(&output, poison);
+        output.skip_border = interior_only || unwritten;
+        const Comparison found = output_compare(&output);
+        accepted->border_unwritten |= unwritten;
+        accepted->accuracy.max_abs = fmax(accepted->accuracy.max_abs, found.max_abs);
+        if (output.buffer->tolerance == PB_ONE_LEVEL)
+            accepted->accuracy.off_by_one = found.off_by_one;
+        squared_error += found.squared_error;
+        squared_value += found.squared_value;
+        if (found.wrong > 0 && trial->finding == FOUND_RIGHT) {
+            trial->finding = FOUND_WRONG_VALUES;
+            trial->buffer = i;
+            trial->output = output;
+            trial->wrong = found;
+        }
+    }
+    accepted->accuracy.relative_rms = squared_error > 0 ? sqrt(squared_error / squared_value) : 0;
+    if (trial->finding == FOUND_RIGHT)
+        dataset->accepted[dataset->accepted_count++ % ACCEPTED_KEPT] = *accepted;
+}
+
+static bool judge(Worker *worker, const Subject *subject, Dataset *dataset, Setup setup, Trial *trial,
+                  Fault *fault) {
+    for (int i = 0; i < dataset->count; i++)
+        if (!inspect_buffer(worker, dataset, i, setup.poison, trial, fault))
+            return false;
+    if (trial->finding != FOUND_RIGHT)
+        return true;
+    const bool interior_only = subject->entry->variant.flags & PB_INTERIOR_ONLY;
+    trial->accepted.key = trial->checksum + interior_only;
+    const Accepted *known = find_accepted(dataset, trial->accepted.key);
+    if (known && !setup.fetch) {
+        trial->accepted = *known;
+        return true;
+    }
+    for (int i = 0; i < dataset->count; i++) {
+        const Slot *slot = &worker->slots[i];
+        if (dataset->got[i] &&
+            !worker->ops->download(worker->device, dataset->got[i], slot->data, slot->bytes, fault))
+            return false;
+    }
+    compare_outputs(dataset, interior_only, setup.poison, trial);
+    return true;
+}
+
+bool trial_run(Worker *worker, Subject *subject, Dataset *dataset, Setup setup, Trial *trial) {
+    const double host_limit = worker_host_limit(worker, &dataset->problem);
+    PbGeometry geometry;
+    Fault fault;
+    *trial = (Trial){.finding = FOUND_UNFIT};
+    worker_announce(worker, subject, "placing its buffers", host_limit);
+    if (!launch_plan(subject->kernel, &dataset->problem, subject->entry->block, &worker->target, &geometry,
+                     &trial->why))
+        return true;
+    if (!place_all(worker, subject, dataset, geometry.workspace_bytes, setup)) {
+        pb_refuse(&trial->why, "the device ran out of memory");
+        return true;
+    }
+    if (!load_all(worker, dataset, setup.poison, &fault) ||
+        !launch(worker, subject, dataset, &geometry, setup, &fault))
+        return worker_fault(worker, &fault);
+    worker_announce(worker, subject, "checking its output", host_limit);
+    trial->finding = FOUND_RIGHT;
+    return worker_collect_prints(worker, subject) &&
+           (judge(worker, subject, dataset, setup, trial, &fault) || worker_fault(worker, &fault));
+}

@@ -1,0 +1,62 @@
+/* A checked launch: place the buffers, poison the outputs, run once, and look at everything. */
+#ifndef RUN_WORKER_TRIAL_H
+#define RUN_WORKER_TRIAL_H
+
+#include "bench/run/worker/compare.h"
+#include "bench/run/worker/worker.h"
+
+/* Any byte is a valid pixel, so it takes two fills to show that one was never written. As floats both are
+ * huge but finite: a kernel may rightly multiply its old output by a beta of zero. */
+enum { POISON_A = 0xFE, POISON_B = 0x5B };
+
+typedef enum Placement {
+    PLACE_ROOMY, /* with mapped memory all round, so that a bad index gives a wrong answer to diagnose */
+    PLACE_START, /* unmapped memory right before the buffer */
+    PLACE_END,   /* and right after it */
+} Placement;
+
+enum { ALL_BUFFERS = -1 };
+
+typedef struct Setup {
+    Placement placement;
+    int buffer; /* the only one placed so, the rest being roomy; or ALL_BUFFERS */
+    int poison;
+    ThreadOrder order;
+    bool fetch;        /* leave the output in the dataset even if it is known to be right */
+    const char *aside; /* for Step.aside */
+} Setup;
+
+typedef enum Finding {
+    FOUND_RIGHT,
+    FOUND_WRONG_VALUES,
+    FOUND_INPUT_CHANGED,
+    FOUND_OVERRUN, /* a write just past an output, in the bytes that alignment leaves before the guard */
+    FOUND_UNFIT,   /* not launched: the kernel refuses this size, or memory is short */
+} Finding;
+
+typedef struct Trial {
+    Finding finding;
+    int buffer;        /* that is wrong */
+    Output output;     /* for FOUND_WRONG_VALUES */
+    Comparison wrong;  /* likewise */
+    uint64_t checksum; /* of the outputs */
+    Accepted accepted; /* for FOUND_RIGHT */
+    PbMessage why;     /* for FOUND_UNFIT */
+} Trial;
+
+static inline bool trial_failed(const Trial *trial) {
+    return trial->finding != FOUND_RIGHT && trial->finding != FOUND_UNFIT;
+}
+
+bool trial_run(Worker *worker, Subject *subject, Dataset *dataset, Setup setup, Trial *trial);
+
+/* Makes a slot at least this large, losing its content if it must grow. False if memory is short. */
+bool slot_reserve(Worker *worker, int slot, int64_t bytes);
+/* Gives back all device memory. */
+void slots_release(Worker *worker);
+
+/* The subject's launch on the buffers as the last trial placed them. */
+Work work_of(const Worker *worker, const Subject *subject, const PbProblem *problem,
+             const PbGeometry *geometry);
+
+#endif

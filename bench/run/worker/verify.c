@@ -1,0 +1,181 @@
+#include "bench/run/worker/verify.h"
+
+#include "bench/run/worker/diagnose.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+/* Of PbCost.steps at a small size: some tens of milliseconds on either device. */
+static const double CPU_PROBE_STEPS = 2e7, GPU_PROBE_STEPS = 2e10;
+
+typedef struct Examination {
+    Worker *worker;
+    Subject *subject;
+    ProbeRequest request;
+    int count;
+    Probe probes[MAX_PROBES];
+    Dataset datasets[MAX_PROBES];
+    enum { NOT_RUN, PASSED, FAILED } outcome[MAX_PROBES];
+    char *tile;
+    Evidence evidence;
+    int failing; /* the first probe that failed, or -1 */
+    Setup failing_setup;
+} Examination;
+
+static Setup setup_for(Placement placement, int buffer, int pass) {
+    return (Setup){.placement = placement,
+                   .buffer = buffer,
+                   .poison = pass % 2 ? POISON_B : POISON_A,
+                   .order = pass % 2 ? ORDER_REVERSE : ORDER_FORWARD};
+}
+
+static char *describe_tile(const PbWorkload *workload, const int64_t *tile) {
+    Text text = {0};
+    for (int i = 0; i < workload->size_count; i++)
+        if (tile[i] > 1)
+            text_add(&text, "%s%s %" PRId64, text.length ? ", " : "", workload->size_keys[i], tile[i]);
+    if (!text.length)
+        text_add(&text, "32, as far as was tried");
+    return text_take(&text);
+}
+
+/* Runs one trial of a probe, and diagnoses it if it is the first to fail. */
+static bool try_probe(Examination *exam, int index, Setup setup) {
+    Trial trial;
+    if (!trial_run(exam->worker, exam->subject, &exam->datasets[index], setup, &trial))
+        return false;
+    if (trial.finding != FOUND_UNFIT)
+        exam->outcome[index] = trial_failed(&trial) ? FAILED : PASSED;
+    if (!trial_failed(&trial) || exam->failing >= 0)
+        return true;
+    exam->failing = index;
+    exam->failing_setup = setup;
+    exam->evidence.first_launch_only = exam->subject->launches == 2 && trial.finding == FOUND_WRONG_VALUES;
+    return diagnose(exam->worker, exam->subject, &exam->datasets[index], setup, &trial, &exam->evidence);
+}
+
+static bool check_values(Examination *exam) {
+    for (int i = 0; i < exam->count; i++) {
+        if (!small_dataset(exam->worker, &exam->probes[i].problem, &exam->datasets[i]))
+            return false;
+        for (int pass = 0; pass < 2 && exam->outcome[i] != FAILED; pass++)
+            if (!try_probe(exam, i, setup_for(PLACE_ROOMY, ALL_BUFFERS, pass)))
+                return false;
+    }
+    return true;
+}
+
+/* A GPU does not say where a stray access went, so there the buffers take turns against the guard. */
+static bool guard_probe(Examination *exam, int index, const char *aside) {
+    const bool together = exam->worker->ops->locates_faults;
+    const int buffers = exam->datasets[index].count;
+    const int turns = together ? 1 : buffers + (exam->subject->geometry.workspace_bytes > 0);
+    for (int pass = 0; pass < 2; pass++)
+        for (int turn = 0; turn < turns && exam->failing < 0; turn++) {
+            Setup setup = setup_for(pass ? PLACE_START : PLACE_END,
+                                    together         ? ALL_BUFFERS
+                                    : turn < buffers ? turn
+                                                     : SLOT_WORKSPACE,
+                                    pass);
+            setup.aside = aside;
+            if (!try_probe(exam, index, setup))
+                return false;
+        }
+    return true;
+}
+
+static bool check_bounds(Examination *exam) {
+    char *aside =
+        text_format("It is right, and stays in bounds, only at multiples of its tile (%s)", exam->tile);
+    bool alive = true, aligned_passed = false;
+    for (int i = 0; alive && i < exam->count; i++)
+        if (exam->probes[i].guarded && exam->outcome[i] == PASSED) {
+            alive = guard_probe(exam, i, aligned_passed && !exam->probes[i].aligned ? aside : NULL);
+            aligned_passed |= exam->probes[i].aligned;
+        }
+    free(aside);
+    return alive;
+}
+
+/* Finds the rule, if there is one, that tells the sizes that passed from those that failed. */
+static void find_size_rule(Examination *exam) {
+    bool passed_any = false, passed_oblong = false, passed_ragged = false;
+    bool failed_square = false, failed_aligned = false, failed_easiest = false;
+    for (int i = 0; i < exam->count; i++) {
+        const Probe *probe = &exam->probes[i];
+        const bool passed = exam->outcome[i] == PASSED, failed = exam->outcome[i] == FAILED;
+        passed_any |= passed;
+        passed_oblong |= passed && !probe->square;
+        passed_ragged |= passed && !probe->aligned;
+        failed_square |= failed && probe->square;
+        failed_aligned |= failed && probe->aligned;
+        failed_easiest |= failed && probe->square && probe->aligned;
+    }
+    if (!passed_any || failed_easiest || exam->evidence.first_launch_only)
+        return;
+    const bool needs_both = failed_square && failed_aligned && !passed_oblong && !passed_ragged;
+    exam->evidence.only_aligned = needs_both || (!failed_aligned && !passed_ragged);
+    exam->evidence.only_square = needs_both || (!failed_square && !exam->evidence.only_aligned);
+}
+
+static bool examine(Examination *exam) {
+    Worker *worker = exam->worker;
+    if (!check_values(exam))
+        return false;
+    if (exam->failing >= 0)
+        find_size_rule(exam);
+    else if (!check_bounds(exam))
+        return false;
+    if (exam->failing < 0) {
+        channel_send(&worker->channel, "probed", cJSON_CreateNumber((double)exam->subject->index));
+        return true;
+    }
+    diagnose_restate(worker, exam->subject, &exam->evidence);
+    if (!diagnose_smallest(worker, exam->subject, &exam->request, &exam->probes[exam->failing].problem,
+                           exam->failing_setup))
+        return false;
+    worker_settle(worker, exam->subject);
+    return true;
+}
+
+bool verify_small(Worker *worker, Subject *subject) {
+    Examination exam = {.worker = worker, .subject = subject, .failing = -1};
+    exam.request = (ProbeRequest){
+        worker->workload,       subject->kernel,
+        &worker->job->problem,  subject->entry->block,
+        subject->geometry.tile, worker->info.kind == DEVICE_CPU ? CPU_PROBE_STEPS : GPU_PROBE_STEPS};
+    exam.count = probes_choose(&exam.request, exam.probes);
+    exam.evidence.tile = exam.tile = describe_tile(worker->workload, subject->geometry.tile);
+    const bool alive = examine(&exam);
+    for (int i = 0; i < exam.count; i++)
+        dataset_free(&exam.datasets[i]);
+    free(exam.tile);
+    return alive;
+}
+
+bool verify_full(Worker *worker, Subject *subject, Dataset *dataset, Occasion occasion) {
+    const bool first = occasion == AT_OWN_SIZE;
+    Trial trial;
+    for (int pass = 0; pass < 2; pass++) {
+        Setup setup = setup_for(first ? PLACE_START : PLACE_END, ALL_BUFFERS, pass);
+        setup.fetch = first && pass == 1 && worker->job->settings.save_output;
+        if (!trial_run(worker, subject, dataset, setup, &trial))
+            return false;
+        if (trial.finding == FOUND_UNFIT) {
+            worker_skip(worker, subject, trial.why.text);
+            return true;
+        }
+        if (trial_failed(&trial)) {
+            Evidence evidence = {.occasion = worker->workload->fixed_data ? AT_SMALL_SIZE : occasion};
+            if (!diagnose(worker, subject, dataset, setup, &trial, &evidence))
+                return false;
+            worker_settle(worker, subject);
+            return true;
+        }
+    }
+    if (first)
+        subject->result->error = trial.accepted.accuracy;
+    if (first && trial.accepted.border_unwritten)
+        result_add_note(subject->result, "It leaves the boundary cells unwritten, which is allowed.");
+    return true;
+}

@@ -1,0 +1,74 @@
+/* The process that does all device work. Every function here that returns false has told the supervisor why,
+ * and the process must then end. */
+#ifndef RUN_WORKER_WORKER_H
+#define RUN_WORKER_WORKER_H
+
+#include "bench/device/trace.h"
+#include "bench/run/channel.h"
+#include "bench/run/protocol.h"
+
+/* A region of device memory for each buffer, and for these. */
+enum { SLOT_WORKSPACE = PB_MAX_BUFFERS, SLOT_COPY_FROM, SLOT_COPY_TO, SLOT_COUNT };
+
+typedef struct Slot {
+    Region region;
+    unsigned char *data; /* where the buffer lies in it just now */
+    int64_t bytes;
+    const char *name;
+    uint64_t holds;    /* the serial of the dataset whose input is at `data`, or 0 */
+    uint64_t checksum; /* of that input */
+} Slot;
+
+typedef struct Worker {
+    Channel channel;
+    const DeviceOps *ops;
+    Device *device;
+    DeviceInfo info;
+    PbTarget target;
+    Profiler profiler;
+    Slot slots[SLOT_COUNT];
+    uint64_t datasets; /* made so far */
+
+    Job *job;
+    const PbWorkload *workload;
+    double fraction; /* of the job that is done */
+} Worker;
+
+/* A case on its way through the worker. */
+typedef struct Subject {
+    int64_t index;
+    JobCase *entry;
+    Result *result;
+    const PbKernel *kernel;
+    PbGeometry geometry; /* at the job's own size */
+    int64_t launches;    /* checked ones, so far */
+    int64_t printed_bytes;
+    double launch_seconds; /* of its last checked launch */
+    bool settled;
+} Subject;
+
+/* Serves jobs from the socket until it closes. */
+bool worker_serve(int socket, DeviceKind kind, int index);
+
+/* Takes the job through all its phases. */
+bool worker_run_job(Worker *worker);
+
+/* Says what comes next and how long it may take. `subject` may be NULL. */
+void worker_announce(Worker *worker, const Subject *subject, const char *doing, double limit_s);
+void worker_announce_step(Worker *worker, Step step);
+/* The time that work on the host, and a launch, may take at a size. */
+double worker_host_limit(const Worker *worker, const PbProblem *problem);
+double worker_launch_limit(const Worker *worker, const Subject *subject, const PbProblem *problem);
+
+/* Sends the case's result as it stands. */
+void worker_settle(Worker *worker, Subject *subject);
+void worker_skip(Worker *worker, Subject *subject, const char *reason);
+
+/* Each is false. */
+bool worker_fault(Worker *worker, const Fault *fault);
+bool worker_stop(Worker *worker, const char *why);
+
+/* Books what has been printed since the last call to `subject`, or drops it if that is NULL. */
+bool worker_collect_prints(Worker *worker, Subject *subject);
+
+#endif
