@@ -148,7 +148,11 @@ static const PbParam params[] = {
                              .quiet = true},
 };
 
-enum { CHOSEN_BLOCK = PB_ANY_ALIGNMENT, OWN_BLOCK = PB_ANY_ALIGNMENT | PB_OWN_BLOCK };
+enum {
+    CHOSEN_BLOCK = PB_ANY_ALIGNMENT,
+    OWN_BLOCK = PB_ANY_ALIGNMENT | PB_OWN_BLOCK,
+    TENSOR_CORES = PB_GPU_ONLY | PB_OWN_BLOCK,
+};
 
 static const PbVariant variants[] = {
     {"uncoalesced", "matmul_uncoalesced", "the classic mistake: x picks the row", CHOSEN_BLOCK, "dtype=f32",
@@ -159,6 +163,18 @@ static const PbVariant variants[] = {
     {"vectorised", "matmul_vectorised", "16-byte accesses, with A transposed", OWN_BLOCK, "dtype=f32", 0},
     {"prefetched", "matmul_prefetched", "loads the next tiles while multiplying", OWN_BLOCK, "dtype=f32", 0},
     {"tuned", "matmul_tuned", "stream-k; on Hopper, warps that only copy", OWN_BLOCK, "dtype=f32", 0},
+    {"split", "matmul_split", "FP16 halves on the tensor cores, partial sums added in FP32", TENSOR_CORES,
+     "dtype=f32", 3},
+    {"naive", "matmul_bf16_naive", "one thread an element; x picks the column", CHOSEN_BLOCK, "dtype=bf16",
+     0},
+    {"wmma", "matmul_bf16_wmma", "tensor cores, fed from tiles in shared memory",
+     TENSOR_CORES | PB_ANY_ALIGNMENT, "dtype=bf16", 1},
+    {"pipelined", "matmul_bf16_pipelined", "asynchronous copies keep three slices on their way", TENSOR_CORES,
+     "dtype=bf16", 1},
+    {"wgmma", "matmul_bf16_wgmma", "TMA and wgmma: no operand passes through a register", TENSOR_CORES,
+     "dtype=bf16", 1},
+    {"tuned", "matmul_bf16_tuned", "persistent blocks; loads and stores overlap the multiplying",
+     TENSOR_CORES, "dtype=bf16", 1},
     {"cublas", "matmul_cublas", "cuBLAS, without TF32", PB_VENDOR | PB_GPU_ONLY | PB_OWN_BLOCK, "dtype=f32",
      0},
     {"cublas", "matmul_cublas", "cuBLAS", PB_VENDOR | PB_GPU_ONLY | PB_OWN_BLOCK, "dtype=bf16", 1},

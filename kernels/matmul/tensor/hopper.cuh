@@ -1,0 +1,62 @@
+// The host's side of the kernels that use TMA and wgmma.
+#pragma once
+
+#include "kernels/matmul/tensor/product.cuh"
+#include "kernels/ptx.cuh"
+
+namespace hopper {
+
+constexpr int WARPGROUP = 128; // threads
+constexpr int BOX = 64;        // 16-bit elements in a row of 128 bytes, which is what the swizzle spans
+constexpr int WGMMA_ROWS = 64, WGMMA_DEPTH = 16;
+
+// False, with the reason, unless these kernels can do this problem on this device.
+inline bool can_run(const PbProblem *problem, const PbTarget *target, PbMessage *why) {
+    if (target->arch != 90)
+        return pb_refuse(why, "needs wgmma, which only Hopper GPUs (sm_90) have");
+    constexpr int64_t longest = 1 << 29; // TMA's coordinates are 32 bits wide
+    if (problem->size[MATMUL_M] > longest || problem->size[MATMUL_N] > longest ||
+        problem->size[MATMUL_K] > longest)
+        return pb_refuse(why, "m, n and k must be at most 2^29");
+#ifdef PB_HAVE_SM90A
+    return true;
+#else
+    return pb_refuse(why, "needs wgmma: build with 90a in -Dgpu_archs");
+#endif
+}
+
+// Boxes of `box_rows` rows of 128 bytes, swizzled so that reading down a column meets no bank twice.
+template <typename T>
+bool map_boxes(CUtensorMap *map, const Matrix<T> &matrix, int box_rows, PbMessage *why) {
+    constexpr int bytes = sizeof(T);
+    return ptx::make_tensor_map(
+        map,
+        {bytes == 2 ? CU_TENSOR_MAP_DATA_TYPE_UINT16 : CU_TENSOR_MAP_DATA_TYPE_FLOAT32, matrix.data,
+         matrix.cols, matrix.rows, matrix.pitch * bytes, 128 / bytes, box_rows, CU_TENSOR_MAP_SWIZZLE_128B},
+        why);
+}
+
+struct Grid {
+    int64_t blocks, threads, shared_bytes;
+    int cluster;
+    bool early; // may start before the previous kernel ends, and so calls ptx::wait_for_previous_kernel
+};
+
+template <typename... Params, typename... Args>
+bool launch_grid(const PbLaunch *launch, PbMessage *why, void (*kernel)(Params...), Grid grid, Args... args) {
+    cudaLaunchAttribute attributes[2] = {};
+    attributes[0].id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    attributes[0].val.programmaticStreamSerializationAllowed = grid.early;
+    attributes[1].id = cudaLaunchAttributeClusterDimension;
+    attributes[1].val.clusterDim = {static_cast<unsigned>(grid.cluster), 1, 1};
+    const cudaLaunchConfig_t config = {pb_dim3({grid.blocks, 1, 1}),
+                                       pb_dim3({grid.threads, 1, 1}),
+                                       static_cast<size_t>(grid.shared_bytes),
+                                       pb_stream(launch),
+                                       attributes,
+                                       grid.cluster > 1 ? 2U : 1U};
+    return pb_cuda_ok(pb_allow_shared(pb_function(kernel), grid.shared_bytes), why) &&
+           pb_cuda_ok(cudaLaunchKernelEx(&config, kernel, args...), why);
+}
+
+} // namespace hopper

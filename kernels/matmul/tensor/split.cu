@@ -1,0 +1,203 @@
+// FP32 accuracy from FP16 tensor cores, which are some fifteen times faster than the CUDA cores. Each value
+// is split into two halves of 11 bits (halves.cuh), and a b becomes three products:
+//
+//     high(a) high(b) + (high(a) low(b) + low(a) high(b)) / 2^11
+//
+// Tensor cores truncate as they add, an error that would grow with k. So the main product starts afresh every
+// 64 terms and is added to the total by the CUDA cores, which round; the corrections are too small to mind.
+// Last, each result is checked against what FP16 could have lost, and doubtful tiles are redone in plain
+// FP32.
+#include "kernels/matmul/tensor/cuda_cores.cuh"
+#include "kernels/matmul/tensor/halves.cuh"
+#include "kernels/matmul/tensor/pipeline.cuh"
+
+extern "C" const PbKernel pb_cuda_matmul_tuned;
+
+namespace {
+namespace split {
+
+using namespace hopper;
+using halves::Line;
+
+constexpr int TILE_COLS = 128;
+constexpr int LEAST_K =
+    128; // shorter sums gather so little error in plain FP32 that splitting would add more
+using Ring = Pipeline<2, 2 * TILE_COLS / BOX, TILE_COLS>;
+
+// For the 64 rows of a tile that a warpgroup makes: whether each of its warps doubts a result.
+union Doubt {
+    uint8_t of_warp[4];
+    uint32_t any;
+};
+
+struct Notes {
+    const Line *rows, *cols;
+    Matrix<Doubt> doubts;
+};
+
+#ifdef __CUDA_ARCH_FEAT_SM90_ALL
+constexpr int SUMS = TILE_COLS / 2; // of each thread
+constexpr int HIGH = 0, LOW = 1;    // boxes
+
+// Turns scaled sums into elements of C, and says whether all can be trusted: whether the magnitudes of their
+// terms reach half the floors. The sum and half the correction are each at most that large, and seldom both
+// cancel to nothing. An infinity or a NaN among the inputs has made the sum NaN, which fails the comparison.
+__device__ inline bool unscale(float (&total)[SUMS], const float (&correction)[SUMS], const Line *rows,
+                               const Line *cols) {
+    const int lane = threadIdx.x % 32;
+    const Line two_rows[2] = {rows[lane / 4], rows[lane / 4 + 8]};
+    bool trusted = true;
+#pragma unroll
+    for (int group = 0; group < SUMS / 4; group++) {
+        struct alignas(16) Pair {
+            Line line[2];
+        };
+        const Pair two_cols = reinterpret_cast<const Pair &>(cols[group * 8 + lane % 4 * 2]);
+#pragma unroll
+        for (int i = 0; i < 4; i++) {
+            const Line row = two_rows[i / 2], col = two_cols.line[i % 2];
+            const float sum = total[4 * group + i] + correction[4 * group + i] * (1 / halves::LOW_SCALE);
+            trusted &= fabsf(sum) + fabsf(correction[4 * group + i]) / 2 >= row.floor + col.floor;
+            total[4 * group + i] = sum * (row.unscale * col.unscale);
+        }
+    }
+    return __all_sync(~0U, trusted);
+}
+
+// Starts sum = a b over one stage, or adds that to the sum.
+__device__ inline void multiply(float (&sum)[SUMS], const Ring::Consumer &ring, int stage, int half_a,
+                                int half_b, bool add) {
+#pragma unroll
+    for (int slice = 0; slice < BOX / WGMMA_DEPTH; slice++)
+        ptx::wgmma_f16(sum, ring.a(stage, half_a, slice), ring.b(stage, half_b, slice, 2), add || slice > 0);
+}
+#endif
+
+__global__ void __launch_bounds__(THREADS, 1)
+    matmul_split([[maybe_unused]] const __grid_constant__ Arguments arguments, [[maybe_unused]] Notes notes) {
+#ifdef __CUDA_ARCH_FEAT_SM90_ALL
+    Ring::run(arguments, [&](Ring::Consumer &ring, const ChunkWriter &writer) {
+        float fresh[SUMS], correction[SUMS];
+        arguments.schedule.for_each_tile([&](Tile tile) {
+            float total[SUMS] = {};
+            for (int step = 0; step < arguments.schedule.steps; step++) {
+                const int stage = ring.acquire();
+                ptx::wgmma_begin();
+                multiply(fresh, ring, stage, HIGH, HIGH, false);
+                ptx::wgmma_commit();
+                multiply(correction, ring, stage, HIGH, LOW, step > 0);
+                multiply(correction, ring, stage, LOW, HIGH, true);
+                ptx::wgmma_commit();
+
+                ptx::wgmma_wait<1>(); // the corrections run on while the main product is added
+                ptx::wgmma_collect(fresh);
+#pragma unroll
+                for (int i = 0; i < SUMS; i++)
+                    total[i] += fresh[i];
+                ptx::wgmma_collect(total); // or the compiler would put the additions after the next wait
+                ptx::wgmma_wait<0>();
+                ring.release(stage);
+            }
+            ptx::wgmma_collect(correction);
+
+            const int top = ring.top(tile), left = tile.col * TILE_COLS;
+            const bool trusted = unscale(total, correction, &notes.rows[top], &notes.cols[left]);
+            if (threadIdx.x % 32 == 0)
+                notes.doubts.at(top / WGMMA_ROWS, tile.col).of_warp[ring.warp % 4] = !trusted;
+#pragma unroll
+            for (int i = 0; i < TILE_COLS / CHUNK_COLS; i++)
+                writer.write(&total[i * CHUNK_SUMS], i, top, left);
+        });
+    });
+#endif
+}
+
+__global__ void __launch_bounds__(cuda_cores::THREADS)
+    redo_doubtful([[maybe_unused]] Product<float> product, [[maybe_unused]] Matrix<Doubt> doubts) {
+#ifdef __CUDA_ARCH_FEAT_SM90_ALL
+    using cuda_cores::TILE;
+    static_assert(TILE == WGMMA_ROWS);
+    constexpr int TILES_A_DOUBT = TILE_COLS / TILE;
+    const int64_t across = doubts.cols * TILES_A_DOUBT, tiles = doubts.rows * across;
+    ptx::wait_for_previous_kernel();
+
+    // Most often there is nothing to do, which all threads together find out soonest.
+    uint32_t any = 0;
+    for (int64_t tile = blockIdx.x + threadIdx.x * gridDim.x; tile < tiles; tile += blockDim.x * gridDim.x)
+        any |= doubts.data[tile / TILES_A_DOUBT].any;
+    if (!__syncthreads_or(any != 0))
+        return;
+    for (int64_t tile = blockIdx.x; tile < tiles; tile += gridDim.x)
+        if (doubts.data[tile / TILES_A_DOUBT].any)
+            cuda_cores::multiply_tile(product, tile / across * TILE, tile % across * TILE);
+#endif
+}
+
+// Where everything lies in the workspace, in bytes. Rows and columns are rounded up to whole clusters of
+// tiles.
+struct Layout {
+    int64_t rows, cols, depth;
+    int64_t a, b, row_lines, col_lines, doubts, end;
+
+    explicit Layout(const PbProblem *problem) {
+        const int64_t m = problem->size[MATMUL_M], n = problem->size[MATMUL_N], k = problem->size[MATMUL_K];
+        rows = pb_round_up(m, CLUSTER * TILE_ROWS);
+        cols = pb_round_up(n, TILE_COLS);
+        depth = pb_round_up(k, BOX);
+        a = 0;
+        b = a + m * depth * int64_t{sizeof(float)};
+        row_lines = b + k * cols * int64_t{sizeof(float)};
+        col_lines = row_lines + rows * int64_t{sizeof(Line)};
+        doubts = col_lines + cols * int64_t{sizeof(Line)};
+        end = doubts + rows / WGMMA_ROWS * (cols / TILE_COLS) * int64_t{sizeof(Doubt)};
+    }
+};
+
+template <typename T>
+T *in_workspace(const PbLaunch *launch, int64_t offset) {
+    return reinterpret_cast<T *>(static_cast<char *>(launch->workspace) + offset);
+}
+
+Matrix<const uint16_t> read_only(const Matrix<uint16_t> &matrix) {
+    return {matrix.data, matrix.rows, matrix.cols, matrix.pitch};
+}
+
+bool plan(const PbProblem *problem, PbDim3 block, const PbTarget *target, PbGeometry *geometry,
+          PbMessage *why) {
+    if (!can_run(problem, target, why))
+        return false;
+    if (problem->size[MATMUL_K] < LEAST_K)
+        return pb_cuda_matmul_tuned.plan(problem, block, target, geometry, why);
+    Ring::plan(problem, target, geometry);
+    geometry->workspace_bytes = Layout(problem).end;
+    geometry->function = pb_function(matmul_split);
+    return true;
+}
+
+bool enqueue(const PbLaunch *launch, PbMessage *why) {
+    if (launch->problem->size[MATMUL_K] < LEAST_K)
+        return pb_cuda_matmul_tuned.enqueue(launch, why);
+    const Product<float> product = product_of<float>(launch);
+    const Layout at(launch->problem);
+    const halves::Job a = {product.a,
+                           {in_workspace<uint16_t>(launch, at.a), product.a.rows, 2 * at.depth, 2 * at.depth},
+                           in_workspace<Line>(launch, at.row_lines)};
+    const halves::Job b = {product.b,
+                           {in_workspace<uint16_t>(launch, at.b), product.b.rows, 2 * at.cols, 2 * at.cols},
+                           in_workspace<Line>(launch, at.col_lines)};
+    const int64_t across = at.cols / TILE_COLS;
+    const Notes notes = {
+        a.lines,
+        b.lines,
+        {in_workspace<Doubt>(launch, at.doubts), pb_ceil_div(product.c.rows, WGMMA_ROWS), across, across}};
+    const Grid redo = {4 * int64_t{launch->target->multiprocessors}, cuda_cores::THREADS, 0, 1, true};
+    return halves::enqueue(launch, why, a, b, at.rows, at.cols) &&
+           Ring::enqueue(launch, why, matmul_split, {read_only(a.to), read_only(b.to), product.c}, true,
+                         notes) &&
+           launch_grid(launch, why, redo_doubtful, redo, product, notes.doubts);
+}
+
+} // namespace split
+} // namespace
+
+PB_KERNEL(matmul_split, split::plan, split::enqueue);
