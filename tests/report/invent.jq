@@ -66,3 +66,12 @@ def varied($name; $speed): results($name;
 
 # $sizes problems of 20 shapes each.
 def large($sizes): results("Large"; image(range($sizes) * 16 + 256) | pixel_shape(8, 16, 32, 64, 128; 1, 2, 4, 8));
+
+# Text that is markup, a formula or a command to something that a report passes through.
+def awkward: "=<b>\"a\"</b> 'b' &#x41;&amp; `c` $d %s \\n |*e*_{f}^2 </script><img src=x>";
+
+def awkwardly_named: results(awkward;
+  (image(512, 1024) | .workload = "<i>w</i>" | .params = {"<p>": awkward}
+    | (pixel_shape(16, 32; 1, 2) | .variant = awkward | .id += awkward | .idea = awkward | .notes = awkward),
+      (case("<u>\"lib\"</u>"; null) | timed(50) | .vendor = true | .warning = "bell \u0007 and \u001b[31m")),
+  (image(512) | wrong_rows("../../up") | .reason = awkward | .printed = "```\n" + awkward));
