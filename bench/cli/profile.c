@@ -1,0 +1,266 @@
+/* `profile` runs a profiler around a second pmpp-bench, `profile --tool none`, which launches the cases. */
+#include "bench/cli/sweep.h"
+
+#include "bench/base/file.h"
+#include "bench/base/memory.h"
+#include "bench/profile/tool.h"
+#include "bench/report/counters.h"
+#include "bench/report/format.h"
+#include "bench/report/outputs.h"
+
+#include <fnmatch.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+
+static const Option options[] = {
+    {"--tool", "NAME", "ncu (default), nsys, or none to launch the cases under a profiler of your own",
+     false},
+    {"--filter", "GLOB", "the cases whose id matches (default: each workload's best case)", true},
+    {"--full", NULL, "have ncu collect every section, and counters for each source line", false},
+    {0},
+};
+
+/* The results to profile, and the file that they are kept in. */
+typedef struct Subject {
+    Results results;
+    char *file;
+} Subject;
+
+static bool choose_tool(const Arguments *arguments, const Tool **tool, Error *error) {
+    const char *name = option_value(arguments, "--tool");
+    *tool = !name || strcmp(name, "ncu") == 0 ? &ncu_tool : strcmp(name, "nsys") == 0 ? &nsys_tool : NULL;
+    if (!*tool && strcmp(name, "none") != 0)
+        return fail(error, EXIT_INPUT, "--tool must be ncu, nsys or none, not \"%s\"", name);
+    if (*tool && text_equal(option_value(arguments, "--device"), "cpu"))
+        return fail(error, EXIT_INPUT, "%s profiles a GPU, and so not --device cpu", (*tool)->name);
+    return *tool == &ncu_tool || !option_given(arguments, "--full") ||
+           fail(error, EXIT_INPUT, "--full is for --tool ncu");
+}
+
+/* A damaged results file must be refused as one, and not as a config. */
+static bool holds_results(const char *path) {
+    Text text = {0};
+    Error ignored;
+    const bool holds = folder_exists(path) || !file_read(path, 1 << 30, &text, &ignored) ||
+                       strstr(text.data, "\"schema_version\"");
+    text_free(&text);
+    return holds;
+}
+
+/* Runs a sweep with this command's options, on `device` unless the user named one. */
+static bool run_sweep(const Arguments *arguments, const char *device, Config *config, SweepRequest request,
+                      Results *results, char **folder, Error *error) {
+    Arguments own = *arguments;
+    own.given = xcalloc(arguments->given_count + 1, sizeof *own.given);
+    own.given_count = 0;
+    for (size_t i = 0; i < arguments->given_count; i++)
+        if (!request.keep_nothing || text_equal(arguments->given[i].option->name, "--device"))
+            own.given[own.given_count++] = arguments->given[i];
+    for (const Option *option = sweep_options; option->name; option++)
+        if (text_equal(option->name, "--device") && !option_given(arguments, "--device"))
+            own.given[own.given_count++] = (GivenOption){option, device};
+    request.arguments = &own;
+    const bool ran = sweep_run(config, &request, results, folder, error);
+    free(own.given);
+    return ran;
+}
+
+static bool time_config(const Arguments *arguments, Subject *subject, Error *error) {
+    Config config;
+    char *folder = NULL;
+    if (!config_read(arguments->operands[0], &config, error))
+        return false;
+    const bool ran = run_sweep(arguments, "cuda", &config, (SweepRequest){.mode = RUN_TIME},
+                               &subject->results, &folder, error);
+    if (ran) {
+        report_print_table(&subject->results, stdout);
+        fflush(stdout);
+        subject->file = path_join(folder, "results.json");
+    }
+    free(folder);
+    config_free(&config);
+    return ran;
+}
+
+static bool read_subject(const Arguments *arguments, Subject *subject, Error *error) {
+    const char *path = arguments->operands[0];
+    if (!holds_results(path))
+        return time_config(arguments, subject, error);
+    subject->file = folder_exists(path) ? path_join(path, "results.json") : xstrdup(path);
+    if (!results_read(path, &subject->results, error))
+        return false;
+    results_rank(&subject->results);
+    return subject->results.run.config ||
+           fail(error, EXIT_INPUT, "%s does not hold its config: give profile the config itself",
+                subject->file);
+}
+
+static bool matches_filter(const Result *result, const void *arguments) {
+    const char *glob;
+    for (size_t i = 0; (glob = option_nth(arguments, "--filter", i)); i++)
+        if (strcmp(glob, result->id) == 0 || fnmatch(glob, result->id, 0) == 0)
+            return true;
+    return false;
+}
+
+static bool choose_cases(const Arguments *arguments, const Tool *tool, Subject *subject, Chosen *chosen,
+                         Error *error) {
+    const bool filtered = option_given(arguments, "--filter");
+    if (tool && subject->results.device.kind != DEVICE_CUDA)
+        return fail(error, EXIT_INPUT,
+                    "%s is from the CPU device; on a machine with a GPU, profile its config", subject->file);
+    *chosen = filtered ? choose_matching(&subject->results, matches_filter, arguments)
+                       : choose_best(&subject->results);
+    if (chosen->count == 0)
+        return fail(error, EXIT_INPUT,
+                    filtered ? "no ok case in %s matches --filter"
+                             : "no case in %s has a time, so none is best: choose with --filter",
+                    subject->file);
+    return !tool || chosen->count <= tool->most_cases ||
+           fail(error, EXIT_INPUT, "%zu cases are chosen, and %s takes up to %zu at a time: narrow --filter",
+                chosen->count, tool->name, tool->most_cases);
+}
+
+/* Counters from another kind of GPU would be shown beside these times. */
+static bool check_launched(const Results *timed, const Results *launched, const Chosen *chosen,
+                           Error *error) {
+    if (!text_equal(timed->device.name, launched->device.name))
+        return fail(error, EXIT_INPUT, "the results are from %s and this is %s: profile the config instead",
+                    timed->device.name, launched->device.name);
+    ResultIndex index = result_index(launched);
+    bool all = true;
+    for (size_t i = 0; i < chosen->count && all; i++) {
+        const Result *again = result_index_find(&index, chosen->items[i]->id);
+        all = (again && again->status == STATUS_OK) ||
+              fail(error, again && status_is_failure(again->status) ? EXIT_KERNEL : EXIT_INPUT,
+                   "%s no longer runs: %s", chosen->items[i]->id,
+                   again && again->reason ? again->reason : "the config does not yield it");
+    }
+    result_index_free(&index);
+    return all;
+}
+
+static bool launch_cases(const Arguments *arguments, const Results *results, const Chosen *chosen,
+                         Error *error) {
+    prctl(PR_SET_PDEATHSIG, SIGTERM); /* a profiler that is killed leaves its target running */
+    char *base = path_folder(results->run.config_path ? results->run.config_path : "");
+    Config config;
+    const bool read = config_from_json(results->run.config, base, &config, error);
+    free(base);
+    if (!read) {
+        error_prefix(error, "the results' config, whose paths start from where the run was made: ");
+        return false;
+    }
+    const char **ids = xcalloc(chosen->count + 1, sizeof *ids);
+    for (size_t i = 0; i < chosen->count; i++)
+        ids[i] = chosen->items[i]->id;
+    const Label device = results->device.index > 0
+                             ? format_label("cuda:%d", (int)results->device.index)
+                             : format_label("%s", device_kind_names[results->device.kind]);
+    const SweepRequest request = {.mode = RUN_ONCE, .keep_nothing = true, .only = ids};
+    Results launched = results_blank();
+    char *folder = NULL;
+    const bool done = run_sweep(arguments, device.text, &config, request, &launched, &folder, error) &&
+                      check_launched(results, &launched, chosen, error);
+    if (done)
+        notice("launched %s", format_count_of(chosen->count, "case").text);
+    results_free(&launched);
+    config_free(&config);
+    free(ids), free(folder);
+    return done;
+}
+
+static Words launch_command(const Arguments *arguments, const Subject *subject) {
+    char *self = path_of_self(), *file = path_absolute(subject->file);
+    Words command = {0};
+    words_add(&command, "%s", self);
+    words_add(&command, "profile");
+    words_add(&command, "%s", file);
+    words_add(&command, "--tool=none");
+    if (option_given(arguments, "--device"))
+        words_add(&command, "--device=%s", option_value(arguments, "--device"));
+    free(self), free(file);
+    return command;
+}
+
+/* Where the results go with their counters: back where they were, or to --out. NULL if that would replace
+ * another run. */
+static char *choose_destination(const Arguments *arguments, const Subject *subject, Error *error) {
+    const char *out = option_value(arguments, "--out");
+    char *folder = out ? xstrdup(out) : path_folder(subject->file), *file = path_join(folder, "results.json");
+    char *to = path_absolute(file), *from = path_absolute(subject->file);
+    if (file_exists(file) && strcmp(to, from) != 0) {
+        error_set(error, EXIT_INPUT, "%s holds another run: choose a new folder with --out", folder);
+        free(folder);
+        folder = NULL;
+    }
+    free(file), free(to), free(from);
+    return folder;
+}
+
+static void print_outcome(const Results *results, const Words *reports, const char *folder) {
+    Outline outline = outline_make(results);
+    Text text = {0};
+    text_add_counters(&text, &outline);
+    printf("%s", text.data ? text.data : "");
+    fflush(stdout);
+    for (size_t i = 0; i < reports->count; i++)
+        notice("kept %s", reports->items[i]);
+    notice("the counters are in results.json and report.html, in %s", folder);
+    text_free(&text);
+    outline_free(&outline);
+}
+
+static bool profile_cases(const Arguments *arguments, const Tool *tool, const char *program, Subject *subject,
+                          const Chosen *chosen, Error *error) {
+    char *folder = choose_destination(arguments, subject, error);
+    if (!folder)
+        return false;
+    char *kept = path_join(folder, "profiles"), *file = path_join(folder, "results.json");
+    Words launch = launch_command(arguments, subject), reports = {0};
+    const Capture capture = {program, &launch, kept, option_given(arguments, "--full"), &reports};
+    notice("profiling %s with %s",
+           chosen->count > 1 ? format_count_of(chosen->count, "case").text : chosen->items[0]->id,
+           tool->name);
+    const bool captured = folder_create(kept, error) && tool->capture(&capture, chosen, error);
+    const bool saved = reports.count > 0 && results_write(&subject->results, file, error) &&
+                       report_write_outputs(&subject->results, folder, error);
+    if (saved)
+        print_outcome(&subject->results, &reports, folder);
+    words_free(&launch), words_free(&reports);
+    free(folder), free(kept), free(file);
+    return captured && saved;
+}
+
+static ExitStatus run_profile(const Arguments *arguments, Error *error) {
+    const Tool *tool;
+    char *program = NULL;
+    Subject subject = {results_blank(), NULL};
+    Chosen chosen = {0};
+    const bool done = choose_tool(arguments, &tool, error) && (!tool || (program = tool_find(tool, error))) &&
+                      read_subject(arguments, &subject, error) &&
+                      choose_cases(arguments, tool, &subject, &chosen, error) &&
+                      (tool ? profile_cases(arguments, tool, program, &subject, &chosen, error)
+                            : launch_cases(arguments, &subject.results, &chosen, error));
+    results_free(&subject.results);
+    free(subject.file), free(program), free(chosen.items);
+    return done ? EXIT_OK : error->status;
+}
+
+const Command profile_command = {
+    .name = "profile",
+    .operands = "CONFIG.json|RESULTS",
+    .summary = "Run chosen cases under Nsight Compute or Systems, and add their counters to the report",
+    .details =
+        "A config is timed first, with no profiler. Each chosen case is then checked and launched once more,\n"
+        "and only that launch is captured. The profiler's report is kept in the results folder, under profiles/.",
+    .examples = "  pmpp-bench profile configs/matmul.json\n"
+                "  pmpp-bench profile results/matmul --filter '*/naive/1024x*'\n"
+                "  pmpp-bench profile results/matmul --tool nsys\n",
+    .min_operands = 1,
+    .max_operands = 1,
+    .options = {options, sweep_options},
+    .run = run_profile,
+};
