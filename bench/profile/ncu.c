@@ -84,6 +84,9 @@ static void set_counters(Result *result, const Records *records, size_t row) {
         counter_set(result, metrics[i].key, records_number(records, row, metrics[i].name) * metrics[i].scale);
     counter_set(result, "sectors_per_request",
                 records_number(records, row, LOAD_SECTORS) / records_number(records, row, LOAD_REQUESTS));
+    counter_set(result, "active_sms",
+                records_number(records, row, "sm__cycles_active.avg") /
+                    records_number(records, row, "gpc__cycles_elapsed.max"));
     set_top_stall(result, records, row);
 }
 

@@ -21,24 +21,76 @@ static double blocks_of(const Result *result) {
     return (double)result->grid.x * (double)result->grid.y * (double)result->grid.z;
 }
 
-static bool has_empty_lanes(const Pair *pair, Label *brief) {
-    const double idle = pair->slow->facts.idle_lanes;
-    *brief = format_label("%s of warp lanes are empty", format_percent(idle).text);
-    return idle >= pair->best->facts.idle_lanes + 0.2;
+/* An H100 or H200 starts about 0.8 blocks a clock, whatever their size. */
+static bool waits_for_blocks(const Pair *pair, Label *brief) {
+    const double blocks = blocks_of(pair->slow), clocks = pair->busy_us * (double)pair->device->sm_clock_mhz;
+    *brief = format_label("%s blocks to start", format_number(blocks).text);
+    return clocks > 0 && blocks >= 0.65 * clocks && blocks >= 1.25 * blocks_of(pair->best);
+}
+
+/* The work of the average multiprocessor over that of the busiest. */
+static double balance(const Result *result, const DeviceInfo *device) {
+    const double each = blocks_of(result) / (double)device->multiprocessors;
+    return each > 0 ? each / ceil(each) : NAN;
 }
 
 static bool leaves_sms_idle(const Pair *pair, Label *brief) {
     const double blocks = blocks_of(pair->slow), sms = (double)pair->device->multiprocessors;
+    const double own = balance(pair->slow, pair->device);
     *brief =
-        format_label("only %s for %.0f SMs", format_count_of((size_t)fmin(blocks, 1e9), "block").text, sms);
-    return blocks > 0 && blocks <= 0.75 * sms && blocks_of(pair->best) >= 1.5 * blocks;
+        format_label(blocks < sms ? "only %.0f block%s for %.0f SMs" : "%.0f block%s, uneven on %.0f SMs",
+                     blocks, blocks == 1 ? "" : "s", sms);
+    return own <= 0.75 && balance(pair->best, pair->device) >= 1.25 * own;
+}
+
+static bool has_empty_lanes(const Pair *pair, Label *brief) {
+    const double idle = pair->slow->facts.idle_lanes;
+    *brief = format_label("%s of lanes empty", format_percent(idle).text);
+    return idle >= pair->best->facts.idle_lanes + 0.2;
+}
+
+static bool overhangs_the_data(const Pair *pair, Label *brief) {
+    const double idle = pair->slow->facts.idle_threads;
+    *brief = format_label("%s of threads idle", format_percent(idle).text);
+    return idle >= pair->best->facts.idle_threads + 0.3;
+}
+
+static bool scatters_accesses(const Pair *pair, Label *brief) {
+    const int64_t rows = pair->slow->facts.warp_rows, best_rows = pair->best->facts.warp_rows;
+    *brief = format_label("a warp spans %s rows", format_count(rows).text);
+    return best_rows > 0 && rows >= 8 && rows >= 2 * best_rows;
+}
+
+/* In a single wave every block is resident, whatever the limit. */
+static bool has_low_occupancy(const Pair *pair, Label *brief) {
+    const Facts *facts = &pair->slow->facts;
+    const bool scarce = text_equal(facts->occupancy_limit, "registers") ||
+                        text_equal(facts->occupancy_limit, "shared memory");
+    *brief = scarce ? format_label("occupancy %s, for want of %s", format_percent(facts->occupancy).text,
+                                   facts->occupancy_limit)
+                    : format_label("occupancy only %s", format_percent(facts->occupancy).text);
+    return facts->waves > 1.5 && facts->occupancy <= 0.5 &&
+           facts->occupancy <= 0.6 * pair->best->facts.occupancy;
 }
 
 static const Rule rules[] = {
+    {waits_for_blocks,
+     "A GPU starts at most about one block a clock. When blocks are small and brief, that sets the "
+     "time, and the multiprocessors stand mostly empty: make the blocks larger."},
     {leaves_sms_idle,
-     "A block runs on one multiprocessor, so a grid of fewer blocks leaves the others idle."},
+     "A block runs on one multiprocessor (SM). With few blocks, some SMs get less work than others, "
+     "or none: make the blocks smaller."},
     {has_empty_lanes,
-     "A warp is 32 lanes wide whatever the block holds, and an empty lane costs as much as a full one."},
+     "A warp is 32 lanes wide whatever the block holds, and an empty lane costs as much as a full "
+     "one: make the block a multiple of 32 threads."},
+    {overhangs_the_data,
+     "The grid is rounded up to whole blocks, and threads beyond the data's edge take a place "
+     "and do nothing: shape the block like the data."},
+    {scatters_accesses, "Each row that a warp touches is another cache line, and lines are served one after "
+                        "another: lay the warp along a row."},
+    {has_low_occupancy,
+     "Occupancy is the share of an SM's warp slots that can be filled. With fewer warps, there is "
+     "less to run while one waits for memory."},
 };
 
 Why why_slow(const Results *results, const Shapes *shapes, const Result *result) {
