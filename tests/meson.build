@@ -30,6 +30,6 @@ foreach name : script_tests
        suite: 'cpu', timeout: 400)
 endforeach
 foreach name : gpu_script_tests
-  test(name + ' (gpu)', bash, args: files(name + '.sh'), env: test_env + {'DEVICE': 'cuda'}, depends: program,
+  test(name + '-gpu', bash, args: files(name + '.sh'), env: test_env + {'DEVICE': 'cuda'}, depends: program,
        suite: 'gpu', timeout: 400, is_parallel: false)
 endforeach

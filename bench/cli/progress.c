@@ -32,7 +32,7 @@ Progress progress_begin(const Plan *plan, DeviceKind device) {
 
 static void add_time_left(Text *line, const Progress *progress, double done) {
     const double elapsed = now_seconds() - progress->started;
-    if (done <= 0 || done >= 1 || elapsed < 0.5)
+    if (done <= 0 || progress->finished_cases == progress->total_cases || elapsed < 0.5)
         return;
     const double left = ceil(elapsed * (1 - done) / done);
     if (left < 120)

@@ -10,7 +10,7 @@
 const char *const cache_mode_names[] = {"cold", "warm", NULL};
 
 Settings settings_default(void) {
-    return (Settings){.seed = 1, .precision = 0.002, .min_samples = 7, .max_samples = 200};
+    return (Settings){.seed = 1, .precision = 0.002, .min_samples = 7, .max_samples = 500};
 }
 
 Variant variant_from_table(const PbWorkload *workload, int row) {

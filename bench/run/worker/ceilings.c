@@ -16,7 +16,9 @@ static bool make_runner(Worker *worker, const char *symbol, const PbProblem *pro
     const PbKernel *kernel =
         device_find_kernel(worker->info.kind, &(Variant){.symbol = (char *)symbol}, &why);
     *runner = (Runner){.work = {.launch = {.problem = problem, .target = &worker->target}, .label = symbol},
-                       .limit_s = LIMIT_SECONDS};
+                       .limit_s = LIMIT_SECONDS,
+                       .expected_s = 1e-3,
+                       .rival = true};
     PbLaunch *launch = &runner->work.launch;
     if (!kernel || !kernel->plan(problem, (PbDim3){0}, &worker->target, &launch->geometry, &why))
         return true;
@@ -43,21 +45,18 @@ bool ceilings_copy_runner(Worker *worker, double bytes, PbProblem *problem, Runn
     return make_runner(worker, "ceiling_copy", problem, runner);
 }
 
-/* The median of a few samples, or NAN if there is no kernel. */
-static bool time_alone(Worker *worker, Runner *runner, double *microseconds) {
+/* The medians of a few samples each, or NAN where there is no kernel. Only the last may lack one. */
+static bool time_briefly(Worker *worker, Runner *runners, size_t count, double *microseconds) {
     Settings settings = settings_default();
     settings.min_samples = settings.max_samples = worker->info.kind == DEVICE_CPU ? 3 : 11;
     Telemetry clocks;
-    const bool alive = !runner->work.kernel || sample_in_rounds(worker, runner, 1, &settings, 0, &clocks);
-    *microseconds = median_interval(runner->samples.items, runner->samples.count).median;
-    free(runner->samples.items);
+    const bool alive =
+        sample_in_rounds(worker, runners, count - !runners[count - 1].work.kernel, &settings, 0, &clocks);
+    for (size_t i = 0; i < count; i++) {
+        microseconds[i] = median_interval(runners[i].samples.items, runners[i].samples.count).median;
+        free(runners[i].samples.items);
+    }
     return alive;
-}
-
-static bool time_kernel(Worker *worker, const char *symbol, const PbProblem *problem, double *microseconds) {
-    Runner runner;
-    worker_announce(worker, NULL, "measuring the ceilings", LIMIT_SECONDS);
-    return make_runner(worker, symbol, problem, &runner) && time_alone(worker, &runner, microseconds);
 }
 
 static bool measure_basic(Worker *worker, Ceilings *ceilings) {
@@ -65,14 +64,16 @@ static bool measure_basic(Worker *worker, Ceilings *ceilings) {
     const double copy_bytes = gpu ? 0x1p30 : 0x1p26;
     const PbProblem fma = {.size = {(gpu ? 32 : 1) * worker->info.multiprocessors * PB_FMA_BLOCK_FLOPS}};
     PbProblem copy;
-    Runner runner;
-    double copy_us, fma_us;
-    if (!ceilings_copy_runner(worker, copy_bytes, &copy, &runner) || !time_alone(worker, &runner, &copy_us) ||
-        !time_kernel(worker, "ceiling_fma", &fma, &fma_us) ||
-        !time_kernel(worker, "ceiling_empty", &fma, &ceilings->empty_us))
+    Runner runners[3];
+    double microseconds[3];
+    if (!ceilings_copy_runner(worker, copy_bytes, &copy, &runners[2]) ||
+        !make_runner(worker, "ceiling_fma", &fma, &runners[1]) ||
+        !make_runner(worker, "ceiling_empty", &fma, &runners[0]) ||
+        !time_briefly(worker, runners, 3, microseconds))
         return false;
-    ceilings->copy_gbps = copy_bytes / copy_us / 1e3;
-    ceilings->fma_gflops = (double)fma.size[0] / fma_us / 1e3;
+    ceilings->empty_us = microseconds[0];
+    ceilings->fma_gflops = (double)fma.size[0] / microseconds[1] / 1e3;
+    ceilings->copy_gbps = copy_bytes / microseconds[2] / 1e3;
     return true;
 }
 
@@ -83,7 +84,10 @@ static bool measure_tensor(Worker *worker, Ceilings *ceilings) {
     double microseconds;
     if (!flops_of || !slot_reserve(worker, SLOT_COPY_FROM, 1))
         return true;
-    if (!time_kernel(worker, "ceiling_tensor", &problem, &microseconds))
+    Runner runner;
+    worker_announce(worker, NULL, "measuring the tensor cores", LIMIT_SECONDS);
+    if (!make_runner(worker, "ceiling_tensor", &problem, &runner) ||
+        !time_briefly(worker, &runner, 1, &microseconds))
         return false;
     ceilings->tensor_gflops = flops_of(&problem, &worker->target) / microseconds / 1e3;
     return true;

@@ -94,6 +94,7 @@ static size_t gather(Worker *worker, Subject *subjects, size_t count, Runner *ru
         if (!subject->settled)
             runners[gathered++] = (Runner){.work = work_of(worker, subject, problem, &subject->geometry),
                                            .subject = subject,
+                                           .rival = subject->result->own_block,
                                            .limit_s = worker_launch_limit(worker, subject, problem),
                                            .expected_s = subject->launch_seconds};
     return gathered;

@@ -7,11 +7,12 @@
 #include <math.h>
 #include <stdlib.h>
 
+enum { CHEAP_SAMPLES = 30 };
 static const double SETTLE_SECONDS = 0.02; /* of work that is thrown away, while clocks and power adjust */
 static const double BATCH_SECONDS = 0.05;
 static const double TELEMETRY_SECONDS = 0.05;
 static const double GPU_BUDGET_SECONDS = 0.25, CPU_BUDGET_SECONDS = 0.02;
-static const double TIMER_STEP_US = 0.032; /* of CUDA events: no median is known better */
+static const double TIMER_STEP_US = 0.0325; /* of CUDA events: no median is known better */
 
 typedef struct Sampler {
     Worker *worker;
@@ -123,29 +124,53 @@ static bool run_round(Sampler *sampler, Runner **active, size_t count) {
 
 static bool is_precise(const Sampler *sampler, const Runner *runner) {
     const Interval time = median_interval(runner->samples.items, runner->samples.count);
-    return (time.high - time.low) / 2 <=
-           fmax(sampler->settings->precision * time.median, TIMER_STEP_US * 0.51);
+    /* A few samples can agree by luck, which is not worth risking where more come cheap. */
+    if (runner->samples.count < CHEAP_SAMPLES && runner->spent_s < sampler->budget_s / 10)
+        return false;
+    return time.high - time.low <= fmax(2 * sampler->settings->precision * time.median, TIMER_STEP_US);
 }
 
-/* The runners that have budget left, as long as any of them needs more: one that stopped early would not
- * meet the same clocks as the rest. Sets the number of rounds to take before asking again. */
-static size_t choose_active(const Sampler *sampler, Runner **active, int64_t *rounds) {
-    const Settings *settings = sampler->settings;
+static bool has_budget(const Sampler *sampler, const Runner *runner) {
+    const int64_t taken = (int64_t)runner->samples.count;
+    return taken < sampler->settings->max_samples &&
+           (taken < sampler->settings->min_samples || runner->spent_s < sampler->budget_s);
+}
+
+static bool needs_more(const Sampler *sampler, const Runner *runner) {
+    return has_budget(sampler, runner) &&
+           ((int64_t)runner->samples.count < sampler->settings->min_samples || !is_precise(sampler, runner));
+}
+
+/* Those that need more samples. Rivals go on while any of them does, and under throttling all do: one that
+ * stopped early would not meet the same clocks as the rest. */
+static size_t choose_active(const Sampler *sampler, Runner **active) {
     size_t count = 0;
-    bool needed = false;
-    *rounds = MAX_BATCH;
-    for (Runner *runner = sampler->runners; runner < sampler->runners + sampler->count; runner++) {
-        const int64_t taken = (int64_t)runner->samples.count;
-        const bool few = taken < settings->min_samples;
-        if (taken >= settings->max_samples || (!few && runner->spent_s >= sampler->budget_s))
-            continue;
-        active[count++] = runner;
-        needed = needed || few || !is_precise(sampler, runner);
-        const int64_t step = few ? settings->min_samples - taken : 1 + taken / 4;
-        *rounds = step < *rounds ? step : *rounds;
-        *rounds = settings->max_samples - taken < *rounds ? settings->max_samples - taken : *rounds;
+    bool rivals_go_on = false, any_goes_on = false;
+    for (size_t i = 0; i < sampler->count; i++) {
+        Runner *runner = &sampler->runners[i];
+        runner->wanting = needs_more(sampler, runner);
+        any_goes_on |= runner->wanting;
+        rivals_go_on |= runner->wanting && runner->rival;
     }
-    return needed ? count : 0;
+    for (size_t i = 0; i < sampler->count; i++) {
+        Runner *runner = &sampler->runners[i];
+        const bool along = sampler->clocks->throttling ? any_goes_on : runner->rival && rivals_go_on;
+        if (runner->wanting || (along && has_budget(sampler, runner)))
+            active[count++] = runner;
+    }
+    return count;
+}
+
+/* How many to take before looking again: a quarter more each time, so that looking costs little. */
+static int64_t rounds_to_take(const Settings *settings, Runner *const *active, size_t count) {
+    int64_t rounds = INT64_MAX;
+    for (size_t i = 0; i < count; i++) {
+        const int64_t taken = (int64_t)active[i]->samples.count, room = settings->max_samples - taken;
+        const int64_t step = taken < settings->min_samples ? settings->min_samples - taken : 1 + taken / 4;
+        rounds = step < rounds ? step : rounds;
+        rounds = room < rounds ? room : rounds;
+    }
+    return rounds;
 }
 
 static bool settle(Sampler *sampler, Runner **active) {
@@ -164,10 +189,10 @@ static bool settle(Sampler *sampler, Runner **active) {
 
 static bool sample(Sampler *sampler, Runner **active, double share) {
     const double from = sampler->worker->fraction;
-    int64_t rounds, taken = 0;
+    int64_t taken = 0;
     sampler->keep = true;
-    for (size_t count; (count = choose_active(sampler, active, &rounds)) > 0;) {
-        for (; rounds > 0; rounds--) {
+    for (size_t count; (count = choose_active(sampler, active)) > 0;) {
+        for (int64_t rounds = rounds_to_take(sampler->settings, active, count); rounds > 0; rounds--) {
             if (!run_round(sampler, active, count))
                 return false;
             taken++;

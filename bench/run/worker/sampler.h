@@ -11,6 +11,8 @@ typedef struct Runner {
     double expected_s; /* a guess at first, and then its last sample */
     Numbers samples;   /* microseconds; the caller's to free */
     double spent_s;
+    bool rival;        /* a library, a copy, or a kernel that is measured against them */
+    bool wanting;      /* more samples for its own sake */
     int gate_failures; /* its samples are taken without the gate from GATE_TRIES on */
 } Runner;
 

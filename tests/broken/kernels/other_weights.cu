@@ -1,0 +1,9 @@
+// Uses other weights than those asked for.
+__global__ void to_gray(const unsigned char *rgb, unsigned char *gray, int width, int height) {
+    const int col = blockIdx.x * blockDim.x + threadIdx.x;
+    const int row = blockIdx.y * blockDim.y + threadIdx.y;
+    if (col < width && row < height) {
+        const int pixel = row * width + col;
+        gray[pixel] = 0.21F * rgb[3 * pixel] + 0.71F * rgb[3 * pixel + 1] + 0.07F * rgb[3 * pixel + 2];
+    }
+}

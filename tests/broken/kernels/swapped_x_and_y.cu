@@ -1,0 +1,9 @@
+// Checks x against the height, and y against the width.
+__global__ void to_gray(const unsigned char *rgb, unsigned char *gray, int width, int height) {
+    const int col = blockIdx.x * blockDim.x + threadIdx.x;
+    const int row = blockIdx.y * blockDim.y + threadIdx.y;
+    if (col < height && row < width) {
+        const int pixel = row * width + col;
+        gray[pixel] = 0.299F * rgb[3 * pixel] + 0.587F * rgb[3 * pixel + 1] + 0.114F * rgb[3 * pixel + 2];
+    }
+}

@@ -1,0 +1,42 @@
+#!/usr/bin/env bash
+# Includes follow the flow of data, and the harness knows no workload by name. See docs/architecture.md.
+# shellcheck source=tests/common.sh
+source "$SOURCE_ROOT/tests/common.sh"
+
+# What each folder of bench/ may include, besides itself, base, and the headers at the top of kernels/.
+declare -A allowed=(
+    [base]=""
+    [json]=""
+    [image]=""
+    [model]=""
+    [device]="model"
+    [declared]="model json source"
+    [plan]="model json declared image"
+    [source]="model json declared plan"
+    [run]="model device declared image"
+    [report]="model"
+    [explain]="model report"
+    [profile]="model report"
+    [track]="model report json"
+)
+
+includes() { grep -rhoE '#include "[a-z_]+/[a-z_]+/' "$SOURCE_ROOT/$1" | cut -d'"' -f2 | sort -u; }
+
+for folder in "$SOURCE_ROOT"/bench/*/; do
+    layer=$(basename "$folder")
+    [[ $layer == cli || -v allowed[$layer] ]] || die "bench/$layer has no row in this test"
+    for included in $(includes "bench/$layer"); do
+        case $included in
+        kernels/ceilings/ | kernels/emulation/) ;;
+        kernels/*) die "bench/$layer includes a workload's own header, from $included" ;;
+        *) [[ $layer == cli || " base $layer ${allowed[$layer]} " == *" $(basename "$included") "* ]] ||
+            die "bench/$layer includes $included" ;;
+        esac
+    done
+done
+
+! grep -rn '#include "bench/' "$SOURCE_ROOT/kernels" "$SOURCE_ROOT/reference" || die "a kernel includes the harness"
+
+for workload in $("$PMPP_BENCH" list | sed -n 's/^\([a-z]*\):.*/\1/p'); do
+    ! grep -rnE "^[^/*]*\"$workload\"" "$SOURCE_ROOT/bench" || die "bench/ names the workload $workload"
+done

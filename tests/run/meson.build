@@ -1,0 +1,12 @@
+unit_tests += ['run/probes', 'run/ranking']
+script_tests += ['run/commands', 'run/store']
+gpu_script_tests += ['run/limits']
+
+# Every registered variant, so that a new one is tested with no edit here.
+foreach workload : workloads
+  foreach device : ['cpu', 'cuda']
+    test('run/variants-' + workload + (device == 'cpu' ? '' : '-gpu'), find_program('bash'),
+         args: [files('variants.sh'), workload], env: test_env + {'DEVICE': device}, depends: program,
+         suite: device == 'cpu' ? 'cpu' : 'gpu', timeout: 600, is_parallel: device == 'cpu')
+  endforeach
+endforeach
