@@ -34,20 +34,9 @@ struct Ring {
 __device__ inline unsigned slot_of(unsigned turn) {
     return turn % stages;
 }
+
 __device__ inline int lap_of(unsigned turn) {
     return static_cast<int>(turn / stages % 2);
-}
-
-__device__ inline void copy_word(float *shared, const float *global, bool wanted) {
-    asm volatile(
-        "{ .reg .pred skip; setp.eq.u32 skip, %2, 0; cp.async.ca.shared.global [%0], [%1], 4, skip; }" ::"r"(
-            ptx::shared_address(shared)),
-        "l"(global), "r"(static_cast<int>(wanted))
-        : "memory");
-}
-__device__ inline void copy_arrive(ptx::Barrier *barrier) {
-    asm volatile("cp.async.mbarrier.arrive.noinc.shared::cta.b64 [%0];" ::"r"(ptx::shared_address(barrier))
-                 : "memory");
 }
 
 // pointer + offset, hidden from the compiler. It would otherwise work out every copy's offset ahead of the
@@ -66,7 +55,7 @@ __device__ inline void copy_a(Stage &stage, const float *from, int64_t pitch, in
     for (int row = 0; row < rows; row += copiers / 8, from = advanced(from, copiers / 8 * pitch))
 #pragma unroll
         for (int l = 0; l < stage_depth; l += 8)
-            copy_word(&stage[l / depth].a[l % depth + x][row + y], from + l, row < height && l < width);
+            ptx::copy_word(&stage[l / depth].a[l % depth + x][row + y], from + l, row < height && l < width);
 }
 
 // For a B that TMA cannot read. Each warp takes a quarter of the rows.
@@ -76,7 +65,8 @@ __device__ inline void copy_b(Stage &stage, const float *from, int64_t pitch, in
     for (int l = 0; l < stage_depth; l += copiers / 32, from = advanced(from, copiers / 32 * pitch))
 #pragma unroll
         for (int col = 0; col < cols; col += 32)
-            copy_word(&stage[l / depth].b[l % depth + y][col + x], from + col, l < height && col < width);
+            ptx::copy_word(&stage[l / depth].b[l % depth + y][col + x], from + col,
+                           l < height && col < width);
 }
 
 template <bool Tma>
@@ -111,7 +101,7 @@ __device__ inline void copy_piece(Ring &ring, unsigned &turn, const Operands &o,
         } else {
             copy_b(stage, b, o.n, up_to(stage_depth, o.k - first) - warp, width - copier % 32);
         }
-        copy_arrive(full);
+        ptx::copy_arrive(full);
         first += stage_depth;
         a = advanced(a, stage_depth);
         b = advanced(b, stage_depth * o.n);
@@ -161,7 +151,7 @@ static __global__ void __launch_bounds__(multipliers + copiers, 1)
 
     unsigned turn = 0;
     if (threadIdx.x >= multipliers) {
-        ptx::shrink_registers<40>();
+        ptx::shrink_registers<24>();
         schedule.for_each_piece(o.n, [&](const Piece &piece) {
             if (use_tma)
                 copy_piece<true>(ring, turn, o, &b_map, piece);
@@ -171,7 +161,7 @@ static __global__ void __launch_bounds__(multipliers + copiers, 1)
         ptx::copy_commit(); // a thread must outlive its copies
         ptx::copy_wait<0>();
     } else {
-        ptx::grow_registers<232>();
+        ptx::grow_registers<240>();
         schedule.for_each_piece(o.n, [&](const Piece &piece) {
             Patch patch;
             multiply_piece(ring, turn, piece.steps, patch);
@@ -179,6 +169,13 @@ static __global__ void __launch_bounds__(multipliers + copiers, 1)
         });
     }
 #endif
+}
+
+// Narrow matrices, and those too small to give each SM two steps, do better with the portable kernel's tiles.
+inline bool suits(const PbProblem *problem, const PbTarget *target) {
+    const Schedule s = Schedule::make(problem, target->multiprocessors);
+    return target->arch == 90 && problem->size[MATMUL_N] > cols / 2 &&
+           (s.whole_tiles + s.shared_tiles) * s.steps >= 2 * target->multiprocessors;
 }
 
 inline void plan(const PbProblem *problem, const PbTarget *target, PbGeometry *geometry) {

@@ -7,8 +7,10 @@
 
 namespace {
 
-constexpr int depth = 32;          // values of k in a tile
-constexpr int a_pitch = depth + 4; // padded, so that neighbouring rows start in different banks
+constexpr int depth = 32; // values of k in a tile
+
+// The tiles hold rows of A and columns of B. Padding makes neighbouring ones start in different banks.
+constexpr int a_pitch = depth + 4, b_pitch = depth + 1;
 
 // The bound keeps the compiler to registers that a block of the largest size can have.
 __global__ void __launch_bounds__(1024)
@@ -17,9 +19,9 @@ __global__ void __launch_bounds__(1024)
     const int x = static_cast<int>(threadIdx.x), y = static_cast<int>(threadIdx.z * blockDim.y + threadIdx.y);
     const int64_t row = pb_thread_row(), col = pb_thread_col();
 
-    // A's tile (rows x depth) is followed by B's (depth x cols). These are the thread's row and column.
+    // A's tile is followed by B's. These are the thread's row and column.
     float *a_row = pb_dynamic_shared<float>() + y * a_pitch;
-    float *b_col = pb_dynamic_shared<float>() + rows * a_pitch + x;
+    float *b_col = pb_dynamic_shared<float>() + rows * a_pitch + x * b_pitch;
 
     // A thread outside C must not leave early: it has values to fetch for others, and barriers to reach.
     float sum = 0;
@@ -29,12 +31,12 @@ __global__ void __launch_bounds__(1024)
             a_row[i] = row < m && first + i < k ? a[row * k + first + i] : 0;
 #pragma unroll 1
         for (int i = y; i < depth; i += rows)
-            b_col[i * cols] = col < n && first + i < k ? b[(first + i) * n + col] : 0;
+            b_col[i] = col < n && first + i < k ? b[(first + i) * n + col] : 0;
         __syncthreads(); // the tiles are whole
 
 #pragma unroll
         for (int i = 0; i < depth; i++)
-            sum += a_row[i] * b_col[i * cols];
+            sum += a_row[i] * b_col[i];
         __syncthreads(); // nobody needs them any more
     }
     if (row < m && col < n)
@@ -45,7 +47,7 @@ bool plan(const PbProblem *problem, PbDim3 block, const PbTarget *target, PbGeom
           PbMessage *why) {
     pb_cover_2d(problem, MATMUL_N, MATMUL_M, block, geometry);
     geometry->tile[MATMUL_K] = depth;
-    geometry->shared_bytes = (block.y * block.z * a_pitch + depth * block.x) * int64_t{sizeof(float)};
+    geometry->shared_bytes = (block.y * block.z * a_pitch + block.x * b_pitch) * int64_t{sizeof(float)};
     geometry->function = pb_function(matmul_tiled);
     if (geometry->shared_bytes > target->shared_limit)
         return pb_refuse(

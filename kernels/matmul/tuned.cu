@@ -35,7 +35,7 @@ Schedule schedule_for(const PbProblem *problem, const PbTarget *target) {
 
 bool plan(const PbProblem *problem, PbDim3, const PbTarget *target, PbGeometry *geometry, PbMessage *) {
 #ifdef WITH_HOPPER
-    if (target->arch == 90) {
+    if (matmul::hopper::suits(problem, target)) {
         matmul::hopper::plan(problem, target, geometry);
         return true;
     }
@@ -47,7 +47,7 @@ bool plan(const PbProblem *problem, PbDim3, const PbTarget *target, PbGeometry *
 
 bool enqueue(const PbLaunch *launch, PbMessage *why) {
 #ifdef WITH_HOPPER
-    if (launch->target->arch == 90)
+    if (matmul::hopper::suits(launch->problem, launch->target))
         return matmul::hopper::enqueue(launch, why);
 #endif
     const Schedule schedule = schedule_for(launch->problem, launch->target);
