@@ -25,13 +25,19 @@ __global__ void __launch_bounds__(1024)
 
     // A thread outside C must not leave early: it has values to fetch for others, and barriers to reach.
     float sum = 0;
-    for (int64_t first = 0; first < k; first += depth) {
+    const float *a_next = a + row * k, *b_next = b + col;
+    for (int64_t left = k; left > 0; left -= depth, a_next += depth, b_next += depth * n) {
+        const int terms = left < depth ? static_cast<int>(left) : depth;
+        // A block of 32 x 32 takes one pass, and a smaller one more. Both loads start before either is awaited.
 #pragma unroll 1
-        for (int i = x; i < depth; i += cols)
-            a_row[i] = row < m && first + i < k ? a[row * k + first + i] : 0;
-#pragma unroll 1
-        for (int i = y; i < depth; i += rows)
-            b_col[i] = col < n && first + i < k ? b[(first + i) * n + col] : 0;
+        for (int i = x, j = y; i < depth || j < depth; i += cols, j += rows) {
+            const float from_a = i < terms && row < m ? a_next[i] : 0;
+            const float from_b = j < terms && col < n ? b_next[j * n] : 0;
+            if (i < depth)
+                a_row[i] = from_a;
+            if (j < depth)
+                b_col[j] = from_b;
+        }
         __syncthreads(); // the tiles are whole
 
 #pragma unroll

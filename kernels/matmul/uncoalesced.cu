@@ -12,6 +12,7 @@ __global__ void matmul_uncoalesced(const float *a, const float *b, float *c, int
     const int64_t col = pb_thread_row();
     if (row < m && col < n) {
         float sum = 0;
+#pragma unroll 16 // as the compiler would do by itself, if the indices had 32 bits
         for (int64_t i = 0; i < k; i++)
             sum += a[row * k + i] * b[i * n + col];
         c[row * n + col] = sum;
