@@ -1,0 +1,1 @@
+unit_tests += ['base/file', 'base/process', 'base/text']

@@ -1,0 +1,1 @@
+unit_tests += ['declared/formula', 'declared/npy', 'declared/workload']
