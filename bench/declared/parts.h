@@ -85,6 +85,8 @@ static inline bool type_is_real(PbType type) {
 }
 /* Whether the type holds the value: finite, and for an integer type, exactly. */
 bool type_holds(PbType type, double value);
+/* An end of a fill's range, rounded down for an integer type. */
+double fill_end(PbType type, const char *formula, const FormulaScope *scope);
 void declared_fill(const PbWorkload *self, const PbProblem *problem, PbDraw draw, void *const *host);
 bool declared_reference(const PbWorkload *self, const PbProblem *problem, PbDraw draw, void *const *host,
                         const PbExpected *expected);

@@ -117,7 +117,8 @@ static bool check_buffer(const DeclaredBuffer *buffer, const FormulaScope *scope
     const int64_t channels = extent_of(buffer->channels, scope);
     if (channels < 1 || channels > MAX_CHANNELS)
         return pb_refuse(why, "the channels of %s must be from 1 to %d", name, MAX_CHANNELS);
-    const double low = formula_value(buffer->low, scope), high = formula_value(buffer->high, scope);
+    const double low = fill_end(buffer->fixed.type, buffer->low, scope),
+                 high = fill_end(buffer->fixed.type, buffer->high, scope);
     if (!(low <= high) || !type_holds(buffer->fixed.type, low) || !type_holds(buffer->fixed.type, high))
         return pb_refuse(why, "the fill of %s, from %g to %g, is no range of its type", name, low, high);
     for (int i = 0; i < TERM_COUNT; i++)
@@ -187,12 +188,21 @@ static bool mend_one(const Declared *declared, PbProblem *problem, int faults) {
     return false;
 }
 
-void declared_admit(const PbWorkload *self, PbProblem *problem) {
-    const Declared *declared = self->context;
-    for (int i = 0; i < self->size_count; i++)
+static bool mend(const Declared *declared, PbProblem *problem) {
+    for (int i = 0; i < declared->workload.size_count; i++)
         if (declared->pinned[i])
             problem->size[i] = declared->pinned[i];
     int faults = faults_of(declared, problem);
     while (faults > 0 && mend_one(declared, problem, faults))
         faults = faults_of(declared, problem);
+    return faults == 0;
+}
+
+/* The search is greedy and may get stuck; then it starts again from the smallest size. */
+void declared_admit(const PbWorkload *self, PbProblem *problem) {
+    PbProblem smallest = *problem;
+    for (int i = 0; i < self->size_count; i++)
+        smallest.size[i] = 1;
+    if (!mend(self->context, problem) && mend(self->context, &smallest))
+        *problem = smallest;
 }

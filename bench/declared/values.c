@@ -19,6 +19,11 @@ bool type_holds(PbType type, double value) {
     return value == floor(value) && value >= (type == PB_I32 ? INT32_MIN : 0) && value <= most;
 }
 
+double fill_end(PbType type, const char *formula, const FormulaScope *scope) {
+    const double value = formula_value(formula, scope);
+    return type_is_real(type) ? value : floor(value);
+}
+
 static double load(PbType type, const void *data, int64_t i) {
     if (type == PB_BF16)
         return (FloatBits){.bits = (uint32_t)((const uint16_t *)data)[i] << 16}.value;
@@ -79,7 +84,8 @@ void declared_fill(const PbWorkload *self, const PbProblem *problem, PbDraw draw
     const int count = declared_buffers(self, problem, shapes);
     for (int b = 0; b < count; b++) {
         const DeclaredBuffer *buffer = &declared->buffers[b];
-        Range range = {formula_value(buffer->low, &scope), formula_value(buffer->high, &scope),
+        Range range = {fill_end(buffer->fixed.type, buffer->low, &scope),
+                       fill_end(buffer->fixed.type, buffer->high, &scope),
                        .whole = !type_is_real(buffer->fixed.type)};
         if (draw.second && declared->exact_on_integers && !range.whole && range.low < range.high)
             range = small_integers(range);

@@ -1,8 +1,6 @@
-"""Writes one 24 x 16 picture, of six flat squares, in each form that the reader takes.
-
-interlaced-16.png is from ImageMagick: convert rgb.png -strip -interlace PNG PNG48:interlaced-16.png
-"""
+"""Writes one 24 x 16 picture, of six flat squares, in each form that the reader takes. Needs Pillow and pypng."""
 import numpy as np
+import png
 from PIL import Image, ImageOps
 
 colours = np.array([[[255, 0, 0], [0, 255, 0], [0, 0, 255]], [[255, 255, 255], [0, 0, 0], [200, 100, 50]]], np.uint8)
@@ -17,6 +15,9 @@ palette.save("palette-alpha.png", transparency=bytes([128] * 6))
 Image.merge("RGBA", (*rgb.split(), Image.new("L", rgb.size, 128))).save("rgba.png")
 Image.merge("LA", (gray, Image.new("L", rgb.size, 128))).save("gray-alpha.png")
 Image.fromarray(np.maximum(np.array(gray, np.int32) * 257 - 100, 0).astype(np.uint16)).save("gray-16.png")
+with open("interlaced-16.png", "wb") as file:
+    writer = png.Writer(24, 16, greyscale=False, bitdepth=16, interlace=True)
+    writer.write(file, (np.array(rgb, np.int32) * 257).reshape(16, -1).tolist())
 rgb.save("progressive.jpg", progressive=True, **jpeg)
 gray.save("gray.jpg", **jpeg)
 rgb.convert("CMYK").save("cmyk.jpg", **jpeg)
