@@ -14,7 +14,7 @@ set clip two
 command = "plot "
 do for [s = 1:series] {
     set style line s linecolor rgb Colour[s] linewidth (Dash[s] && Colour[s] != Palette[9] ? 2 : 1.6) \
-        pointtype (Marker[s] ? Markers[Marker[s]] : -1) pointsize (Dash[s] ? 0.75 : 1.1)
+        pointtype (Marker[s] ? Markers[Marker[s]] : -1) pointsize (Dash[s] ? 0.7 : 0.9)
     if (Dash[s] > 1) { set style line s dashtype Dashes[Dash[s]] }
     command = command.sprintf("data index points(%d) using 1:2 with %s linestyle %d title Name[%d], ", \
         s, Dash[s] ? "linespoints" : "points", s, s)

@@ -10,7 +10,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_ROWS = 90, MOST_REMARKS = 12, MOST_FAILURES = 40, MOST_TIES_NAMED = 3, WIDEST_NAME = 28 };
+enum {
+    MOST_ROWS = 90,
+    FEW_PROBLEMS = 4,
+    MOST_REMARKS = 12,
+    MOST_FAILURES = 40,
+    MOST_TIES_NAMED = 3,
+    WIDEST_NAME = 28
+};
 
 typedef enum Density { EVERY_SHAPE, BEST_AND_WORST, BEST_SHAPE, BEST_VARIANT } Density;
 
@@ -39,9 +46,10 @@ static Density choose_density(const Outline *outline) {
     }
     if (outline->timed + outline->failed <= MOST_ROWS / 2 && variants <= MOST_ROWS)
         return EVERY_SHAPE;
-    return variants + with_worst <= MOST_ROWS ? BEST_AND_WORST
-           : variants <= 2 * MOST_ROWS        ? BEST_SHAPE
-                                              : BEST_VARIANT;
+    if (variants + with_worst <= MOST_ROWS)
+        return BEST_AND_WORST;
+    const bool a_class = outline->ladder_count <= FEW_PROBLEMS; /* whose teacher wants every submission */
+    return variants <= (a_class ? 10 : 2) * (size_t)MOST_ROWS ? BEST_SHAPE : BEST_VARIANT;
 }
 
 static Row *add_row(Table *table, const char *const cells[COLUMNS], const char *comment) {

@@ -25,7 +25,7 @@ gnuplot -c "$SOURCE_ROOT/scripts/plots.gp" a gflops
 
 expect 0 report a/results.json
 lacks err gnuplot
-for plot in {grayscale,matmul}-{ladder,gflops,bandwidth,roofline,samples} grayscale-shapes-naive matmul-accuracy; do
+for plot in {grayscale,matmul}-{ladder,gflops,bandwidth,roofline,samples} grayscale-shapes-naive matmul-{shapes,accuracy}; do
     has "a/plots/$plot.svg" '</svg>'
     has a/report.md "(plots/$plot.svg)"
 done
@@ -98,3 +98,12 @@ chmod +x broken/gnuplot
 PATH=$PWD/broken expect 0 report b
 has err 'out of ink'
 has b/report.html 'All cases'
+
+# Long names keep the part that tells them apart.
+# shellcheck disable=SC2016 # the variable is jq's
+invent class/results.json 'results("A"; image(512) | range(30) as $i
+    | case("submissions/student_\($i)_final_version.cu"; [16, 16, 1]) | timed(50 - $i))'
+expect 0 report class
+has class/plots/grayscale-ladder.svg '…29…'
+lacks class/plots/grayscale-ladder.svg '…0…'
+has class/plots/grayscale-ladder.svg 'the fastest only'

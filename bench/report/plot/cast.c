@@ -45,7 +45,44 @@ Pen cast_pen(const Cast *cast, size_t index) {
                  .marker = 1 + (int)(index % MOST_CURVES)};
 }
 
-Label cast_name(const Result *result, size_t most) {
+static bool is_separator(char letter) {
+    return letter == '/' || letter == '_' || letter == '-' || letter == '.';
+}
+
+/* What is left of `name` without the whole words at either end that every long name of the cast has. */
+static char *distinct_part(const Cast *cast, const char *name, size_t most) {
+    const size_t length = strlen(name);
+    size_t head = length, tail = length;
+    for (size_t i = 0; i < cast->count; i++) {
+        const char *other = cast->variants[i]->variant;
+        const size_t other_length = strlen(other);
+        if (text_width(other) <= most)
+            continue;
+        size_t same = 0;
+        while (same < head && name[same] == other[same])
+            same++;
+        head = same;
+        for (same = 0;
+             same < tail && same < other_length && name[length - 1 - same] == other[other_length - 1 - same];)
+            same++;
+        tail = same;
+    }
+    while (head > 0 && !is_separator(name[head - 1]))
+        head--;
+    while (tail > 0 && !is_separator(name[length - tail]))
+        tail--;
+    if (head + tail >= length)
+        return xstrdup(name);
+    return text_format("%s%.*s%s", head ? "…" : "", (int)(length - head - tail), name + head,
+                       tail ? "…" : "");
+}
+
+Label cast_name(const Cast *cast, const Result *result, size_t most) {
     const char *mark = uses_tensor_cores(result) && !strstr(result->variant, "tensor") ? " (tensor)" : "";
-    return format_label("%s%s", format_shortened(result->variant, most - strlen(mark)).text, mark);
+    most -= strlen(mark);
+    char *name = text_width(result->variant) > most ? distinct_part(cast, result->variant, most)
+                                                    : xstrdup(result->variant);
+    const Label label = format_label("%s%s", format_shortened(name, most).text, mark);
+    free(name);
+    return label;
 }

@@ -18,7 +18,8 @@ Cast cast_make(const Family *family, size_t most);
 /* A colour and a marker of its own, with no line. Libraries are dark grey. */
 Pen cast_pen(const Cast *cast, size_t index);
 
-/* Its name, marked if it uses tensor cores. */
-Label cast_name(const Result *result, size_t most);
+/* A variant's name in `most` characters, marked if it uses tensor cores. One that is too long first loses
+ * what it shares with the other long ones, such as the folder of a class's submissions. */
+Label cast_name(const Cast *cast, const Result *result, size_t most);
 
 #endif

@@ -118,7 +118,7 @@ static void add_variant_curve(Drawing *drawing, Curves *curves, const Cast *cast
         pen.dash = 1 + (int)run;
         pen.marker = curves->place_count > MOST_MARKERS ? 0 : pen.marker;
         const bool named = drawing->series_count == before;
-        drawing_start_series(drawing, named ? cast_name(cast->variants[variant], 22).text : "", pen);
+        drawing_start_series(drawing, named ? cast_name(cast, cast->variants[variant], 22).text : "", pen);
         for (size_t i = 0; i < family->count; i++) {
             const Result *best =
                 family->members[i].run == run ? best_of(&family->members[i], cast->variants[variant]) : NULL;
@@ -209,7 +209,7 @@ Drawing draw_roofline(const Report *report, const Family *family) {
     const Roofs roofs = roofs_over(&cast, ceilings);
     Span x = {0}, y = {0}, peaks = {0};
     for (size_t v = 0; v < cast.count && roofs.count > 0 && ceilings->copy_gbps > 0; v++) {
-        drawing_start_series(&drawing, cast_name(cast.variants[v], 22).text, cast_pen(&cast, v));
+        drawing_start_series(&drawing, cast_name(&cast, cast.variants[v], 22).text, cast_pen(&cast, v));
         for (size_t i = 0; i < family->count; i += 1 + family->count / MOST_MARKERS) {
             const Result *best = best_of(&family->members[family->count - 1 - i], cast.variants[v]);
             if (!best || !(best->gflops > 0 && best->flops > 0 && best->bytes > 0))
@@ -244,7 +244,7 @@ Drawing draw_accuracy(const Report *report, const Family *problem) {
     Span speeds = {0}, errors = {0};
     for (size_t v = 0; v < cast.count; v++) {
         const Result *best = best_of(member, cast.variants[v]);
-        drawing_start_series(&drawing, cast_name(cast.variants[v], 22).text, cast_pen(&cast, v));
+        drawing_start_series(&drawing, cast_name(&cast, cast.variants[v], 22).text, cast_pen(&cast, v));
         if (!best || !(best->error.relative_rms > 0 && best->gflops > 0) || best->error.off_by_one >= 0)
             continue;
         drawing_add_point(&drawing, (Point){.x = best->gflops / unit.size, .y = best->error.relative_rms});

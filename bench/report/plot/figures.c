@@ -97,15 +97,17 @@ static void add_ladder(const Gallery *gallery, const Family *family) {
         keep(gallery, "ladder", family, draw_ladder(gallery->report, &problem, usual_rate(&problem), false));
 }
 
+static bool has_several_sizes(const Family *family) {
+    return family_headline(family).count < family->count;
+}
+
 /* With one size there is no curve to draw, and the rates are bars. */
-static void add_rates(const Gallery *gallery, const Family *family) {
+static void add_rates(const Gallery *gallery, const Family *family, bool usual) {
     const Family problem = family_headline(family);
-    for (int i = 0; i < 2; i++) {
-        const Rate rate = (i == 0) == (usual_rate(&problem) == RATE_FLOPS) ? RATE_FLOPS : RATE_BYTES;
-        keep(gallery, rate == RATE_FLOPS ? "gflops" : "bandwidth", family,
-             problem.count == family->count ? draw_ladder(gallery->report, &problem, rate, true)
-                                            : draw_rates(gallery->report, family, NULL, rate));
-    }
+    const Rate rate = usual == (usual_rate(&problem) == RATE_FLOPS) ? RATE_FLOPS : RATE_BYTES;
+    keep(gallery, rate == RATE_FLOPS ? "gflops" : "bandwidth", family,
+         !has_several_sizes(family) ? draw_ladder(gallery->report, &problem, rate, true)
+                                    : draw_rates(gallery->report, family, NULL, rate));
 }
 
 /* Along each numeric parameter, at the size with the most values of it, and of those the largest. */
@@ -132,6 +134,8 @@ static void add_param_curves(const Gallery *gallery) {
 static void add_heat_maps(const Gallery *gallery, const Family *family, size_t *room) {
     const Family problem = family_headline(family);
     const Cast cast = cast_make(&problem, MOST_BARS);
+    for (size_t i = 0; i<problem.count && * room> 0; i++)
+        *room -= keep(gallery, "shapes", family, draw_few_shapes(gallery->report, &problem.members[i]));
     for (size_t v = 0; v < cast.count; v++)
         for (const Member *member = problem.members; member < problem.members + problem.count; member++) {
             const Shapes *shapes = ladder_find_variant(member->ladder, cast.variants[v]->variant);
@@ -157,8 +161,9 @@ static void add_run_figures(const Gallery *gallery, const Family *family, size_t
     if (own.count > 0) {
         const Family problem = family_headline(&own);
         keep(gallery, "accuracy", family, draw_accuracy(gallery->report, &problem));
-        keep(gallery, "roofline", family,
-             draw_roofline(gallery->report, has_one_intensity(&own) ? &problem : &own));
+        if (first || !has_one_intensity(&own))
+            keep(gallery, "roofline", family,
+                 draw_roofline(gallery->report, has_one_intensity(&own) ? &problem : &own));
         if (first)
             keep(gallery, "samples", family, draw_samples(gallery->report, problem.members));
     }
@@ -174,12 +179,14 @@ static void add_workload(const Gallery *gallery) {
         add_ladder(gallery, &families->items[i]);
     add_param_curves(gallery);
     for (size_t i = 0; i < detailed_count; i++)
-        add_heat_maps(gallery, detailed[i], &heat_maps);
+        if (i == 0 || has_several_sizes(detailed[i]))
+            add_rates(gallery, detailed[i], true);
     for (size_t i = 0; i < detailed_count; i++)
-        add_rates(gallery, detailed[i]);
+        add_heat_maps(gallery, detailed[i], &heat_maps);
     for (size_t i = 0; i < detailed_count; i++)
         for (size_t run = 0; run < gallery->report->run_count; run++)
             add_run_figures(gallery, detailed[i], run, i == 0);
+    add_rates(gallery, detailed[0], false);
 }
 
 Figures figures_make(const Report *report) {

@@ -38,6 +38,7 @@ Drawing draw_rates(const Report *report, const Family *family, const char *param
 Drawing draw_roofline(const Report *report, const Family *family);
 Drawing draw_accuracy(const Report *report, const Family *problem);
 Drawing draw_shapes(const Report *report, const Member *member, const Shapes *shapes);
+Drawing draw_few_shapes(const Report *report, const Member *member);
 Drawing draw_samples(const Report *report, const Member *member);
 
 #endif

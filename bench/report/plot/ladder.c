@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { LONGEST_NAME = 24, MOST_SAMPLE_ROWS = 12, MOST_SAMPLES = 60 };
+enum { LONGEST_NAME = 24, MOST_SAMPLE_ROWS = 12, MOST_SAMPLES = 40 };
 
 typedef struct Row {
     const Result *result;
@@ -15,6 +15,7 @@ typedef struct Row {
 } Row;
 
 typedef struct Rows {
+    Cast cast;
     Row items[MOST_BARS];
     size_t count;
     bool partial;
@@ -26,7 +27,7 @@ static void add_variant_rows(Rows *rows, const Member *member, const Shapes *sha
     for (size_t i = 0; i < shapes->timed && i < most && rows->count < MOST_BARS; i++) {
         const Result *result = shapes->cases[i];
         const Label block = most > 1 && shapes->timed > 1 ? format_dim3(result->block) : (Label){0};
-        const Label name = cast_name(result, *block.text ? LONGEST_NAME - 9 : LONGEST_NAME);
+        const Label name = cast_name(&rows->cast, result, *block.text ? LONGEST_NAME - 6 : LONGEST_NAME);
         const Label whole = format_label("%s%s%s", name.text, *block.text ? " " : "", block.text);
         rows->items[rows->count++] =
             (Row){result, member->run, named || most > 1 ? whole : format_label(" ")};
@@ -37,7 +38,7 @@ static void add_variant_rows(Rows *rows, const Member *member, const Shapes *sha
 static Rows choose_rows(const Family *problem, size_t most, bool every_shape) {
     const Cast cast = cast_make(problem, most / problem->count);
     const size_t each = every_shape ? most / problem->count / cast.count : 1;
-    Rows rows = {.partial = cast.partial};
+    Rows rows = {.cast = cast, .partial = cast.partial};
     for (size_t v = 0; v < cast.count; v++) {
         const size_t before = rows.count;
         for (const Member *member = problem->members; member < problem->members + problem->count; member++) {
