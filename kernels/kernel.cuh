@@ -1,5 +1,7 @@
 // The one header that a variant needs. nvcc builds the variant for the GPU; a C++ compiler builds the same
 // source for the CPU device, which is why launches go through pb_launch and not through <<< >>>.
+// Both builds end up in one program, so keep everything in an anonymous namespace, in headers too: of two
+// inline functions with one name the linker keeps either.
 #pragma once
 
 #include "kernels/contract.h"
@@ -37,7 +39,7 @@ inline dim3 pb_dim3(PbDim3 d) {
 // kernel<<<grid, block, shared, stream>>>(args...), with the geometry that `plan` returned.
 // Any further kernel of a variant goes through pb_launch_grid.
 template <typename... Params, typename... Args>
-bool pb_launch(const PbLaunch *launch, PbMessage *why, void (*kernel)(Params...), Args... args) {
+static bool pb_launch(const PbLaunch *launch, PbMessage *why, void (*kernel)(Params...), Args... args) {
     const PbGeometry &geometry = launch->geometry;
     return pb_launch_grid(launch, why, kernel, pb_dim3(geometry.grid), pb_dim3(geometry.block),
                           geometry.shared_bytes, args...);

@@ -68,7 +68,9 @@ static int64_t smaller(int64_t a, int64_t b) {
 
 /* A warp is 32 threads in x-first order, so it fills the block's axes one after another. */
 static void set_warp_shape(const PbWorkload *workload, const PbGeometry *geometry, Facts *facts) {
-    const int64_t sides[] = {geometry->block.x, geometry->block.y, geometry->block.z};
+    const PbDim3 block = geometry->block;
+    const bool folded = geometry->along[1] == geometry->along[2];
+    const int64_t sides[] = {block.x, folded ? block.y * block.z : block.y, folded ? 1 : block.z};
     int64_t left = WARP_SIZE;
     facts->warp_columns = facts->warp_rows = 1;
     for (int i = 0; i < 3; i++) {

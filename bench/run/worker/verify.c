@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 /* Of PbCost.steps at a small size: some tens of milliseconds on either device. */
-static const double CPU_PROBE_STEPS = 2e7, GPU_PROBE_STEPS = 2e10;
+static const double CPU_PROBE_STEPS = 1e7, GPU_PROBE_STEPS = 2e10;
 
 typedef struct Examination {
     Worker *worker;

@@ -1,0 +1,9 @@
+#!/usr/bin/env bash
+# The two builds of the kernels, archives $1 and $2, share no function: the linker would keep one of the two,
+# and a GPU case could quietly run on the CPU.
+# shellcheck source=tests/common.sh
+source "$SOURCE_ROOT/tests/common.sh"
+
+functions() { nm --demangle --defined-only "$1" | sed -n 's/^[0-9a-f]* W //p' | sort -u; }
+comm -12 <(functions "$1") <(functions "$2") | { grep -vE '^([a-z ]+[&*]? )?std::' || true; } >shared
+[[ ! -s shared ]] || die "move these into an anonymous namespace: $(cat shared)"
