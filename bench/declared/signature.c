@@ -69,6 +69,10 @@ static int choose_definition(const Definitions *found, const char *asked, const 
                              Error *error) {
     const char *const *names = (const char *const *)found->names.items;
     const int count = (int)found->names.count;
+    if (found->names.count == 0 || found->parameters.count == 0) {
+        error_set(error, EXIT_INPUT, "the file defines no function");
+        return -1;
+    }
     if (asked)
         return word_find(asked, "function", names, count, error);
     if (count == 1)
@@ -78,10 +82,8 @@ static int choose_definition(const Definitions *found, const char *asked, const 
         for (int i = 0; i < count; i++)
             if (words_match(names[i], likely[l]))
                 return i;
-    error_set(
-        error, EXIT_INPUT,
-        count ? "the file has several functions: name one, as {\"source\": \"oracle.c\", \"function\": \"f\"}"
-              : "the file defines no function");
+    error_set(error, EXIT_INPUT,
+              "the file has several functions: name one, as {\"source\": \"oracle.c\", \"function\": \"f\"}");
     return -1;
 }
 

@@ -39,7 +39,7 @@ static bool skip_blanks(Scanner *scanner) {
     for (size_t length = 1; length > 0; advance(scanner, length)) {
         const char *at = scanner->next;
         length = space_length(at);
-        if (*at == '#' || text_starts_with(at, "//"))
+        if (*at == '#' || text_starts_with(at, "//") || text_starts_with(at, "```")) /* a Markdown fence */
             length = strcspn(at, "\n");
         if (text_starts_with(at, "/*")) {
             const char *end = strstr(at + 2, "*/");
@@ -98,6 +98,8 @@ static bool scan_escape(Scanner *scanner) {
         copy(scanner, 12);
     } else if (code > 0 && (code & 0xF800) != 0xD800) {
         copy(scanner, 6);
+    } else if (text_starts_with(at, "\\u0000")) {
+        return stop(scanner, "a text may not hold the character \\u0000");
     } else {
         return stop(scanner, "this backslash starts no escape that JSON has: write paths with /");
     }

@@ -26,7 +26,7 @@ void reader_expected(Reader *reader, const cJSON *value, const char *what);
 
 /* Walks a list, or one value that stands for a list of one. */
 #define FOR_EACH_ITEM(item, list)                                                                            \
-    for (const cJSON *(item) = cJSON_IsArray(list) ? (list)->child : (list); (item);                         \
+    for (const cJSON *(item) = (list) && cJSON_IsArray(list) ? (list)->child : (list); (item);               \
          (item) = (item) == (list) ? NULL : (item)->next)
 
 /* Equality but for letter case, spaces, hyphens and underscores. */

@@ -7,6 +7,7 @@
 #include "bench/plan/parts.h"
 #include "bench/plan/typed.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -60,7 +61,8 @@ static bool check_problems(Reader *reader, const Written *written, const Sweep *
 }
 
 static bool count_cases(Reader *reader, const Written *written, const Sweep *sweep, double *cases) {
-    *cases += sweep_case_bound(sweep);
+    /* Blocks count even if no variant takes them, since each sweep holds its own copy. */
+    *cases += fmax(sweep_case_bound(sweep), (double)sweep->block_count);
     return *cases <= CONFIG_MAX_CASES ||
            refuse(reader, written->object,
                   "the config comes to %.15g cases here, and the limit is %d: split it", *cases,
@@ -157,7 +159,7 @@ bool config_parse(const char *path, const char *bytes, size_t length, Config *co
 
 static bool build_oracles(Config *config, Error *error) {
     for (size_t i = 0; i < config->declared_count; i++)
-        if (!declared_workload_build(config->declared[i], error)) {
+        if (!declared_workload_build(config->declared[i].workload, error)) {
             config_free(config);
             return false;
         }
@@ -183,7 +185,7 @@ void config_free(Config *config) {
     for (size_t i = 0; i < config->sweep_count; i++)
         sweep_free(&config->sweeps[i]);
     for (size_t i = 0; i < config->declared_count; i++)
-        declared_workload_close(config->declared[i]);
+        declared_workload_close(config->declared[i].workload);
     free(config->declared), free(config->sweeps), free(config->path);
     cJSON_Delete(config->json);
     *config = (Config){0};

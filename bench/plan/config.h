@@ -37,12 +37,16 @@ typedef struct Sweep {
     Settings settings;
 } Sweep;
 
+typedef struct OwnedWorkload {
+    const PbWorkload *workload;
+} OwnedWorkload;
+
 typedef struct Config {
     char *path;  /* as typed; NULL for one made from a command line */
     cJSON *json; /* as read, in plain JSON */
     Sweep *sweeps;
     size_t sweep_count;
-    const PbWorkload **declared; /* the workloads that it declares, which its sweeps borrow */
+    OwnedWorkload *declared; /* the workloads that it declares, which its sweeps borrow */
     size_t declared_count;
 } Config;
 

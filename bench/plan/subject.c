@@ -55,7 +55,7 @@ bool read_workload(Reader *reader, const cJSON *value, Config *config, Sweep *sw
         read_declaration_file(path, sweep, reader->error);
     free(path);
     if (sweep->workload && sweep->declaration)
-        *APPEND(config->declared, config->declared_count) = sweep->workload;
+        APPEND(config->declared, config->declared_count)->workload = sweep->workload;
     return sweep->workload || blame(reader, cJSON_IsObject(value) ? reader->blamed : value);
 }
 

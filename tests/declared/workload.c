@@ -37,7 +37,8 @@ static void the_oracle_is_called_by_name_and_loaded_only_when_needed(void **stat
     Error error;
     uint64_t hash = 0;
     const PbWorkload *workload = declared_workload_open(config.sweeps[0].declaration, &error);
-    assert_true(workload && declared_hash(&hash, config.sweeps[0].declaration, &error));
+    assert_non_null(workload);
+    assert_true(declared_hash(&hash, config.sweeps[0].declaration, &error));
     assert_false(file_exists("loaded"));
 
     const PbProblem problem = {.size = {3, 2}, .param = {{.number = 0.5}}};

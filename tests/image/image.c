@@ -18,7 +18,7 @@ static int enter(void **state) {
 }
 
 static void assert_reads(const char *path, int stored, int channels) {
-    uint8_t pixels[HEIGHT * WIDTH * 4];
+    uint8_t pixels[HEIGHT * WIDTH * 4] = {0};
     ImageInfo info;
     Error error;
     if (!image_inspect(path, &info, &error) || !image_read(path, channels, pixels, WIDTH, HEIGHT, &error))

@@ -87,7 +87,7 @@ static Config draw_config(uint64_t seed, bool met[SIZES + 1][BLOCKS + 1]) {
 
 static int occurrences(const char *text, const char *id) {
     int count = 0;
-    for (; (text = strstr(text, id)); text++)
+    for (; text && (text = strstr(text, id)); text++)
         count += text[strlen(id)] == ' ';
     return count;
 }

@@ -17,7 +17,7 @@ static void syntax(void **state) {
         {"{sizes: [1,,2]}", "expected a value"},
         {"{sizes: [1,024]}", "024 starts with a zero"},
         {"{workload = blur}", "expected a colon"},
-        {"{workload: 'blur\\u0000x'}", "starts no escape"},
+        {"{workload: 'blur\\u0000x'}", "may not hold the character"},
         {"{input: 'C:\\Users'}", "write paths with /"},
         {"{workload: blur} {}", "nothing after the last bracket"},
         {"workload: blur", "JSON, which starts with {"},

@@ -23,11 +23,11 @@ for path in sys.argv[2:]:
     print(f"invalid {path}: {list(error.absolute_path)}: {error.message[:200]}" if error else f"valid {path}")
 END
 }
-all_are() { [[ -s out ]] && ! grep -v "^$1 " out >&2 || die "not every file is $1"; }
+all_are() { [[ $(grep -c "^$1 " out) == "$2" ]] || die "not all $2 files are $1"; }
 
 configs=("$SOURCE_ROOT"/configs/*.json "$SOURCE_ROOT"/examples/*/*.json)
 verdicts config "${configs[@]}"
-all_are valid
+all_are valid ${#configs[@]}
 for config in "${configs[@]}"; do
     expect 0 run "$config" --dry-run
 done
@@ -35,22 +35,26 @@ done
 number=0
 for mistake in 'del(.workload)' '.blokcs = 1' '.sizes = [0]' '.sizes = []' '.blocks = [[1, 1, 1, 1]]' '.cache = "hot"' \
     '.timing = {precison: 1}' '.variants = [{sorce: "a.cu"}]' '{sweeps: [., {}]}'; do
-    jq -n "{workload: \"blur\"} | $mistake" >"config$((++number)).json"
+    number=$((number + 1))
+    jq -n "{workload: \"blur\"} | $mistake" >"config$number.json"
     expect 2 run "config$number.json" --dry-run
+    has err "config$number.json:"
 done
 verdicts config config?.json
-all_are invalid
+all_are invalid "$number"
 
 need_device
 echo '{"workload": "blur", "variants": "naive", "sizes": 20, "blocks": ["8x8", "32x32x2"]}' >small.json
 expect 0 run small.json --device "$DEVICE" --out fresh
-verdicts results fresh/results.json "$SOURCE_ROOT"/results/*/results.json
-all_are valid
+results=(fresh/results.json "$SOURCE_ROOT"/results/*/results.json)
+verdicts results "${results[@]}"
+all_are valid ${#results[@]}
 
 number=0
 for mistake in '.schema_version = 2' 'del(.device.kind)' '.results[0].status = "fine"' '.results[].status = "wrong"' \
     '.results[0].block = [8, 8]'; do
-    jq "$mistake" fresh/results.json >"results$((++number)).json"
+    number=$((number + 1))
+    jq "$mistake" fresh/results.json >"results$number.json"
 done
 verdicts results results?.json
-all_are invalid
+all_are invalid "$number"

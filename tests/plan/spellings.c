@@ -10,6 +10,7 @@ static void files_as_they_are_saved(void **state) {
     (void)state;
     static const char *const files[] = {
         CLEAN,
+        "```json\n" CLEAN "\n```\n",
         "\xEF\xBB\xBF" CLEAN "\r\n",
         "// caf\xE9\r" CLEAN "\x1A",
         "/* a\r\n */ # b\n" CLEAN " // \"c",
