@@ -69,10 +69,6 @@ static int choose_definition(const Definitions *found, const char *asked, const 
                              Error *error) {
     const char *const *names = (const char *const *)found->names.items;
     const int count = (int)found->names.count;
-    if (found->names.count == 0 || found->parameters.count == 0) {
-        error_set(error, EXIT_INPUT, "the file defines no function");
-        return -1;
-    }
     if (asked)
         return word_find(asked, "function", names, count, error);
     if (count == 1)
@@ -122,7 +118,9 @@ static bool read_signature(Declared *declared, const char *asked, Error *error) 
     if (read) {
         blank_asides(code.data);
         Definitions found = find_definitions(code.data);
-        const int index = choose_definition(&found, asked, declared->workload.name, error);
+        read = (found.names.items && found.parameters.items) ||
+               fail(error, EXIT_INPUT, "the file defines no function");
+        const int index = read ? choose_definition(&found, asked, declared->workload.name, error) : -1;
         if (index >= 0)
             oracle->function = declared_keep(declared, found.names.items[index]);
         read = index >= 0 && (oracle->argument_count > 0 ||

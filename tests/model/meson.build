@@ -1,1 +1,1 @@
-unit_tests += ['model/results', 'model/schema', 'model/statistics']
+unit_tests += ['model/launch', 'model/results', 'model/schema', 'model/statistics']
