@@ -38,6 +38,9 @@ typedef struct PbTally {
 /* __syncthreads(), which also counts the threads whose `vote` is true. */
 PbTally pb_block_barrier(bool vote, PbSite site);
 
+/* Counts the caller among the `threads` that barrier `id` waits for, and may wait for the rest. */
+void pb_named_barrier(unsigned id, unsigned threads, bool wait, PbSite site);
+
 typedef enum PbWarpOp {
     PB_WARP_BALLOT,  /* the lanes whose value is not zero */
     PB_WARP_SHUFFLE, /* the value of lane `source` */

@@ -62,6 +62,16 @@ inline void __syncwarp(unsigned mask = ~0U, PbSite site = pb_here()) {
     __ballot_sync(mask, 0, site);
 }
 
+inline void __barrier_sync_count(unsigned id, unsigned threads, PbSite site = pb_here()) {
+    pb_named_barrier(id, threads, true, site);
+}
+
+// PTX's bar.arrive. A warp arrives as one, so no lane can be counted twice.
+inline void pb_barrier_arrive(unsigned id, unsigned threads, PbSite site = pb_here()) {
+    __syncwarp(~0U, site);
+    pb_named_barrier(id, threads, false, site);
+}
+
 inline int __any_sync(unsigned mask, int vote, PbSite site = pb_here()) {
     return __ballot_sync(mask, vote, site) != 0;
 }

@@ -31,6 +31,8 @@ static const Expected expected_faults[] = {
     {"misaligns_a_hinted_load", 1, 2, ORDER_FORWARD, FAULT_MISALIGNED, "faults.cu:191"},
     {"splits_a_barrier", 1, 64, ORDER_FORWARD, FAULT_BARRIER,
      "at faults.cu:203 while thread (0, 0, 0) waits at the one at faults.cu:202"},
+    {"miscounts_a_named_barrier", 1, 64, ORDER_FORWARD, FAULT_BARRIER,
+     "barrier 3 at faults.cu:207, which only 64 of 96"},
     {"shuffles_in_half_a_warp", 1, 64, ORDER_FORWARD, FAULT_BARRIER,
      "faults.cu:212: its mask 0xffffffff includes thread (16, 0, 0), which waits at faults.cu:213"},
     {"shuffles_outside_its_mask", 1, 32, ORDER_FORWARD, FAULT_BARRIER, "is lane 16 of its warp"},

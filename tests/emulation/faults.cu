@@ -74,6 +74,11 @@ TEST_KERNEL(splits_a_barrier) {
     __syncthreads();
 }
 
+#line 206
+TEST_KERNEL(miscounts_a_named_barrier) {
+    __barrier_sync_count(3, 96);
+}
+
 #line 210
 TEST_KERNEL(shuffles_in_half_a_warp) {
     if (threadIdx.x < 16)

@@ -24,8 +24,8 @@ int fixture_close(void **state) {
 Work fixture_work(Fixture *fixture, const char *kernel, const PbProblem *problem) {
     const Variant variant = {.symbol = (char *)kernel, .module = getenv("KERNELS")};
     PbMessage why;
-    const Work work = {device_find_kernel(DEVICE_CPU, &variant, &why),
-                       {.problem = problem, .buffer = {fixture->page.base}}};
+    const Work work = {.kernel = device_find_kernel(DEVICE_CPU, &variant, &why),
+                       .launch = {.problem = problem, .buffer = {fixture->page.base}}};
     if (!work.kernel)
         fail_msg("%s", why.text);
     assert_true(

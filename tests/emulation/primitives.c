@@ -10,6 +10,7 @@ static void arithmetic_gives_worked_values(void **state) {
 static void lanes_work_together(void **state) {
     fixture_expect_pass(*state, "shuffles", 3, 96);
     fixture_expect_pass(*state, "votes", 3, 96);
+    fixture_expect_pass(*state, "named_barriers", 3, 96);
     fixture_expect_pass(*state, "groups", 3, 96);
 }
 

@@ -113,6 +113,26 @@ TEST_KERNEL(barriers) {
         __barrier_sync(0);
 }
 
+// Warp 0 hands values to warp 1, while warp 2 waits for both at another barrier.
+TEST_KERNEL(named_barriers) {
+    enum { FULL = 1, EMPTY };
+    __shared__ unsigned slots[32];
+    const unsigned lane = threadIdx.x % 32;
+    for (unsigned step = 0; step < 5; step++) {
+        if (threadIdx.x < 32) {
+            slots[lane] = step + lane;
+            pb_barrier_arrive(FULL, 64);
+            __barrier_sync_count(EMPTY, 64);
+        } else if (threadIdx.x < 64) {
+            __barrier_sync_count(FULL, 64);
+            assert(slots[31 - lane] == step + 31 - lane);
+            pb_barrier_arrive(EMPTY, 64);
+        }
+    }
+    __syncthreads();
+    assert(slots[lane] == 4 + lane);
+}
+
 TEST_KERNEL(groups) {
     const cg::thread_block block = cg::this_thread_block();
     const cg::thread_block_tile<8> tile = cg::tiled_partition<8>(block);

@@ -1,7 +1,7 @@
 #include "bench/device/cpu/block.h"
 
+#include "bench/device/cpu/barriers.h"
 #include "bench/device/cpu/core.h"
-#include "bench/device/cpu/faults.h"
 #include "bench/device/cpu/warp.h"
 
 #include <assert.h>
@@ -46,6 +46,7 @@ void block_interleave(Block *block) {
     block->interleaved = true;
     block->ready_warps = 0;
     block->gathering = (PbTally){0};
+    memset(block->named, 0, sizeof block->named);
     const int first = block->reverse ? 0 : block->current;
     const int end = block->reverse ? block->current + 1 : block->count;
     for (int thread = first; thread < end; thread++)
@@ -64,6 +65,7 @@ static void end_waiting(Block *block) {
         warp_release_converging(block, warp);
     if (block->ready_warps)
         return;
+    barriers_check_deadlock(block);
     for (int warp = 0; warp < warp_count(block); warp++) {
         if (block->warps[warp].combining)
             warp_fault_deadlock(block, warp);
@@ -136,27 +138,4 @@ Fiber *block_run(Block *block, const PbGrid *grid) {
             grid->thread(grid->arguments);
     }
     return NULL;
-}
-
-static _Noreturn void fault_two_barriers(const Block *block, PbSite site) {
-    const int other = block->first_at_barrier;
-    fault_raise(
-        FAULT_BARRIER,
-        "waits at the barrier at %s while thread %s waits at the one at %s: all threads of a block must "
-        "reach the same __syncthreads(), so move it out of any branch or loop that only some of them take",
-        site_name(site).text, index_name(block->index[other]).text,
-        site_name(block->threads[other].site).text);
-}
-
-PbTally pb_block_barrier(bool vote, PbSite site) {
-    Block *block = &this_core->block;
-    block_interleave(block);
-    block->threads[block->current].site = site;
-    if (block->gathering.arrived++ == 0)
-        block->first_at_barrier = block->current;
-    else if (!site_equal(site, block->threads[block->first_at_barrier].site))
-        fault_two_barriers(block, site);
-    block->gathering.agreed += vote;
-    block_wait(block);
-    return block->released;
 }

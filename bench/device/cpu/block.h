@@ -10,7 +10,7 @@
 #include "bench/model/launch.h"
 #include "kernels/emulation/runtime.h"
 
-enum { MAX_WARPS = MAX_BLOCK_THREADS / WARP_SIZE };
+enum { MAX_WARPS = MAX_BLOCK_THREADS / WARP_SIZE, NAMED_BARRIERS = 16 };
 
 /* CUDA's uint3. */
 typedef struct Index {
@@ -30,10 +30,15 @@ typedef struct Thread {
     PbWarpOp op;
 } Thread;
 
-/* Each is a set of lanes. One that is alive and in no other set is running, or waits at the barrier. */
+/* Each is a set of lanes. One that is alive and in no other set is running, or waits at a barrier. */
 typedef struct Warp {
     unsigned alive, ready, combining, converging, stepping;
 } Warp;
+
+typedef struct NamedBarrier {
+    unsigned arrived, expected;
+    unsigned waiting[MAX_WARPS];
+} NamedBarrier;
 
 typedef struct Block {
     int count, current;
@@ -44,6 +49,7 @@ typedef struct Block {
     unsigned ready_warps;
     PbTally gathering, released; /* the barrier that threads are arriving at, and the one before */
     int first_at_barrier;
+    NamedBarrier named[NAMED_BARRIERS];
     Warp warps[MAX_WARPS];
     Index index[MAX_BLOCK_THREADS];
     Thread threads[MAX_BLOCK_THREADS];

@@ -1,5 +1,5 @@
-bench_sources += files('accesses.c', 'block.c', 'core.c', 'device.c', 'faults.c', 'fiber.cpp', 'guarded.c', 'pool.c',
-                       'shared.c', 'signals.c', 'warp.c')
+bench_sources += files('accesses.c', 'barriers.c', 'block.c', 'core.c', 'device.c', 'faults.c', 'fiber.cpp',
+                       'guarded.c', 'pool.c', 'shared.c', 'signals.c', 'warp.c')
 bench_deps += boost_context
 
 # A user's file becomes a module by: PMPP_CPU_COMPILER PMPP_CPU_FLAGS -I... FILE -o MODULE PMPP_CPU_LIBRARIES.
