@@ -9,6 +9,7 @@
 #include "kernels/matmul/schedule.cuh"
 #include "kernels/ptx.cuh"
 
+namespace {
 namespace matmul::hopper {
 
 constexpr int rows = 128, cols = 256;
@@ -137,7 +138,7 @@ __device__ inline void multiply_piece(Ring &ring, unsigned &turn, int64_t steps,
 #endif
 
 // `b_map` means something only if `use_tma`.
-static __global__ void __launch_bounds__(multipliers + copiers, 1)
+__global__ void __launch_bounds__(multipliers + copiers, 1)
     matmul_tuned_hopper(Operands o, Schedule schedule, float *partials,
                         const __grid_constant__ CUtensorMap b_map, bool use_tma) {
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
@@ -171,11 +172,12 @@ static __global__ void __launch_bounds__(multipliers + copiers, 1)
 #endif
 }
 
-// Narrow matrices, and those too small to give each SM two steps, do better with the portable kernel's tiles.
+// Narrow matrices, and those too small to give each SM three steps, do better with the portable kernel's
+// tiles.
 inline bool suits(const PbProblem *problem, const PbTarget *target) {
     const Schedule s = Schedule::make(problem, target->multiprocessors);
     return target->arch == 90 && problem->size[MATMUL_N] > cols / 2 &&
-           (s.whole_tiles + s.shared_tiles) * s.steps >= 2 * target->multiprocessors;
+           (s.whole_tiles + s.shared_tiles) * s.steps >= 3 * target->multiprocessors;
 }
 
 inline void plan(const PbProblem *problem, const PbTarget *target, PbGeometry *geometry) {
@@ -198,3 +200,4 @@ inline bool enqueue(const PbLaunch *launch, PbMessage *why) {
 }
 
 } // namespace matmul::hopper
+} // namespace

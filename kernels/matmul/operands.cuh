@@ -4,6 +4,7 @@
 #include "kernels/kernel.cuh"
 #include "kernels/matmul/matmul.h"
 
+namespace {
 namespace matmul {
 
 struct Operands {
@@ -51,3 +52,4 @@ __device__ inline Corner corner_of(int64_t tile, int rows, int cols, int64_t n) 
 }
 
 } // namespace matmul
+} // namespace

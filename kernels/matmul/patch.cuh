@@ -7,6 +7,7 @@
 
 #include "kernels/matmul/operands.cuh"
 
+namespace {
 namespace matmul {
 
 // Whether every row of a matrix starts at a multiple of 16 bytes.
@@ -134,3 +135,4 @@ struct Patch {
 };
 
 } // namespace matmul
+} // namespace

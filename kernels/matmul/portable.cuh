@@ -3,14 +3,16 @@
 
 #include "kernels/matmul/patch.cuh"
 
+namespace {
 namespace matmul::portable {
 
-constexpr int side = 128, depth = 8, threads = 256;
+constexpr int side = 128, depth = 8;
 using Slice = matmul::Slice<side, side, depth>;
-using Patch = matmul::Patch<8, 8, 2>;
 
-// Walks along k, from `first` up to `end`, with a thread's share of each slice: four neighbours from A and
-// four from B.
+// Walks along k, from `first` up to `end`, with one thread's share of each slice. The share is made of fours:
+// neighbours in a row, which load as one float4. Those of A follow each other; those of B lie one below
+// another.
+template <int Threads>
 class Loader {
   public:
     // A thread whose row or columns lie outside C loads the first ones instead: those sums are never stored.
@@ -27,15 +29,21 @@ class Loader {
         return k_left <= 0;
     }
 
-    // Starts to load the next slice into registers.
+    // Starts to load the next slice into registers. Past the end, that is zeros.
     __device__ void fetch() {
         if (aligned && k_left >= depth) {
-            from_a = *reinterpret_cast<const float4 *>(a);
-            from_b = *reinterpret_cast<const float4 *>(b);
+#pragma unroll
+            for (int i = 0; i < fours; i++) {
+                from_a[i] = *reinterpret_cast<const float4 *>(a + 4 * i);
+                from_b[i] = *reinterpret_cast<const float4 *>(b + i * n);
+            }
         } else {
-            const int values = up_to(depth, k_left);
-            from_a = load_some(a, values - a_col());
-            from_b = load_some(b, b_row() < values ? b_count : 0);
+            const int terms = up_to(depth, k_left);
+#pragma unroll
+            for (int i = 0; i < fours; i++) {
+                from_a[i] = load_some(a + 4 * i, terms - a_col() - 4 * i);
+                from_b[i] = load_some(b + i * n, b_row() + i < terms ? b_count : 0);
+            }
         }
         a += depth;
         b += depth * n;
@@ -44,52 +52,39 @@ class Loader {
 
     // Waits for those loads, and puts them into shared memory.
     __device__ void deliver(Slice &slice) const {
-        slice.a[a_col()][a_row()] = from_a.x;
-        slice.a[a_col() + 1][a_row()] = from_a.y;
-        slice.a[a_col() + 2][a_row()] = from_a.z;
-        slice.a[a_col() + 3][a_row()] = from_a.w;
-        *reinterpret_cast<float4 *>(&slice.b[b_row()][b_col()]) = from_b;
+#pragma unroll
+        for (int i = 0; i < fours; i++) {
+            const int l = a_col() + 4 * i;
+            slice.a[l][a_row()] = from_a[i].x;
+            slice.a[l + 1][a_row()] = from_a[i].y;
+            slice.a[l + 2][a_row()] = from_a[i].z;
+            slice.a[l + 3][a_row()] = from_a[i].w;
+            *reinterpret_cast<float4 *>(&slice.b[b_row() + i][b_col()]) = from_b[i];
+        }
     }
 
   private:
+    static constexpr int fours = side * depth / 4 / Threads;
+
     const float *a, *b;
     int64_t n, k_left;
     bool aligned;
     int b_count; // of the four columns, those that exist
-    float4 from_a = {}, from_b = {};
+    float4 from_a[fours] = {}, from_b[fours] = {};
 
     __device__ static int a_row() {
-        return static_cast<int>(threadIdx.x * 4 / depth);
+        return static_cast<int>(threadIdx.x * 4 * fours / depth);
     }
     __device__ static int a_col() {
-        return static_cast<int>(threadIdx.x * 4 % depth);
+        return static_cast<int>(threadIdx.x * 4 * fours % depth);
     }
     __device__ static int b_row() {
-        return static_cast<int>(threadIdx.x * 4 / side);
+        return static_cast<int>(threadIdx.x * 4 / side * fours);
     }
     __device__ static int b_col() {
         return static_cast<int>(threadIdx.x * 4 % side);
     }
 };
 
-__device__ inline void add_slice(Patch &patch, const Slice &slice) {
-#pragma unroll
-    for (int l = 0; l < depth; l++)
-        patch.add_products(Patch::factors(slice, l));
-}
-
-// Adds all of the loader's slices to the patch. While one is multiplied, the next is on its way.
-__device__ inline void add_slices_prefetching(Patch &patch, Loader loader, Slice (&buffer)[2]) {
-    int current = 0;
-    loader.fetch();
-    for (bool more = true; more; current ^= 1) {
-        loader.deliver(buffer[current]);
-        __syncthreads(); // also says that everyone has finished with the other buffer
-        more = !loader.done();
-        if (more)
-            loader.fetch();
-        add_slice(patch, buffer[current]);
-    }
-}
-
 } // namespace matmul::portable
+} // namespace

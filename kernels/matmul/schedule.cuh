@@ -8,6 +8,7 @@
 
 #include "kernels/matmul/patch.cuh"
 
+namespace {
 namespace matmul {
 
 // Some steps along k of one tile.
@@ -122,3 +123,4 @@ bool enqueue_gather(const PbLaunch *launch, const Schedule &schedule, PbMessage 
 }
 
 } // namespace matmul
+} // namespace

@@ -28,7 +28,8 @@ __global__ void __launch_bounds__(1024)
     const float *a_next = a + row * k, *b_next = b + col;
     for (int64_t left = k; left > 0; left -= depth, a_next += depth, b_next += depth * n) {
         const int terms = left < depth ? static_cast<int>(left) : depth;
-        // A block of 32 x 32 takes one pass, and a smaller one more. Both loads start before either is awaited.
+        // A block of 32 x 32 takes one pass, and a smaller one more. Both loads start before either is
+        // awaited.
 #pragma unroll 1
         for (int i = x, j = y; i < depth || j < depth; i += cols, j += rows) {
             const float from_a = i < terms && row < m ? a_next[i] : 0;

@@ -3,7 +3,7 @@
 // With one block a tile, 512 tiles on 132 SMs take four waves for 3.88 waves of work, and 32 tiles leave most
 // of the GPU unused. schedule.cuh shares the work out evenly. A piece of it is done by the prefetched
 // kernel's loop, or by the one in hopper.cuh.
-#include "kernels/matmul/portable.cuh"
+#include "kernels/matmul/prefetch.cuh"
 #include "kernels/matmul/schedule.cuh"
 
 #if defined(__CUDACC__) && defined(PB_HAVE_SM90A)
@@ -15,7 +15,6 @@ namespace {
 
 using namespace matmul::portable;
 using Schedule = matmul::Schedule<side, side, depth>;
-constexpr int blocks_per_sm = 2;
 
 __global__ void __launch_bounds__(threads, blocks_per_sm)
     matmul_tuned(matmul::Operands o, Schedule schedule, float *partials) {
@@ -23,7 +22,7 @@ __global__ void __launch_bounds__(threads, blocks_per_sm)
     schedule.for_each_piece(o.n, [&](const matmul::Piece &piece) {
         Patch patch;
         const int64_t first = piece.first_step * depth, end = first + piece.steps * depth;
-        add_slices_prefetching(patch, Loader(o, piece.corner, first, end < o.k ? end : o.k), buffers);
+        add_slices(patch, Loader<threads>(o, piece.corner, first, end < o.k ? end : o.k), buffers);
         __syncthreads(); // before the next piece reuses the buffers
         patch.store(Schedule::destination(o, partials, piece));
     });

@@ -10,16 +10,21 @@ namespace {
 
 using namespace matmul::portable;
 
+constexpr int threads = 256;
+using Patch = matmul::Patch<8, 8, 2>;
+
 __global__ void __launch_bounds__(threads, 2) matmul_vectorised(matmul::Operands o) {
     __shared__ Slice slice;
     const matmul::Corner corner = matmul::corner_of(blockIdx.x, side, side, o.n);
-    Loader loader(o, corner, 0, o.k);
+    Loader<threads> loader(o, corner, 0, o.k);
     Patch patch;
     while (!loader.done()) {
         loader.fetch();
         loader.deliver(slice);
         __syncthreads();
-        add_slice(patch, slice);
+#pragma unroll
+        for (int l = 0; l < depth; l++)
+            patch.add_products(Patch::factors(slice, l));
         __syncthreads();
     }
     patch.store(window_on_c(o, corner));
