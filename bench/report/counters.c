@@ -35,15 +35,16 @@ static void add_case(Sheet *sheet, const Result *result) {
     sheet_add(sheet, format_number(counter(result, "sectors_per_request")).text);
     sheet_add(sheet, format_compact(counter(result, "bank_conflicts")).text);
     sheet_add(sheet, format_percent(counter(result, "active_lanes")).text);
+    sheet_add(sheet, format_percent(counter(result, "active_sms")).text);
     sheet_add(sheet, occupancy_of(result).text);
     sheet_add(sheet, cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(result->counters, "top_stall")));
 }
 
 Sheet counters_sheet(const Ladder *ladder) {
-    Sheet sheet = {.alignment = "llrrrrrrrrrl"};
+    Sheet sheet = {.alignment = "llrrrrrrrrrrl"};
     sheet_add_all(&sheet,
                   (const char *[]){"variant", "block", "time", "in nsys", "DRAM", "L1", "SM", "sectors/load",
-                                   "conflicts", "lanes", "occupancy", "top stall", NULL});
+                                   "conflicts", "lanes", "busy", "occupancy", "top stall", NULL});
     for (const Shapes *shapes = ladder->variants; shapes < ladder->variants + ladder->count; shapes++)
         for (size_t i = 0; i < shapes->count; i++)
             if (shapes->cases[i]->counters)

@@ -30,7 +30,8 @@ size_t sheet_columns(const Sheet *sheet) {
 }
 
 size_t sheet_rows(const Sheet *sheet) {
-    return sheet->count / sheet_columns(sheet);
+    const size_t columns = sheet_columns(sheet);
+    return columns > 0 ? sheet->count / columns : 0;
 }
 
 const char *sheet_cell(const Sheet *sheet, size_t row, size_t column) {

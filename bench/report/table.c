@@ -166,8 +166,8 @@ static void add_ladder(Table *table, const Ladder *ladder) {
     add_row(table, ladder->fastest ? timed : checked, NULL)->heading = text_take(&heading);
     for (size_t i = 0; i < ladder->count; i++) {
         const Result *leader = ladder->variants[i].cases[0];
-        if (table->density != BEST_VARIANT || !ladder->fastest || leader == ladder->fastest_kernel ||
-            leader == ladder->vendor)
+        if (table->density != BEST_VARIANT || !ladder->fastest ||
+            leader == (leader->vendor ? ladder->vendor : ladder->fastest_kernel))
             add_variant(table, &ladder->variants[i]);
     }
 }

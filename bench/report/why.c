@@ -24,7 +24,7 @@ static double blocks_of(const Result *result) {
 /* An H100 or H200 starts about 0.8 blocks a clock, whatever their size. */
 static bool waits_for_blocks(const Pair *pair, Label *brief) {
     const double blocks = blocks_of(pair->slow), clocks = pair->busy_us * (double)pair->device->sm_clock_mhz;
-    *brief = format_label("%s blocks to start", format_number(blocks).text);
+    *brief = format_label("too many blocks (%s)", format_number(blocks).text);
     return clocks > 0 && blocks >= 0.65 * clocks && blocks >= 1.25 * blocks_of(pair->best);
 }
 
@@ -43,6 +43,12 @@ static bool leaves_sms_idle(const Pair *pair, Label *brief) {
     return own <= 0.75 && balance(pair->best, pair->device) >= 1.25 * own;
 }
 
+static bool scatters_accesses(const Pair *pair, Label *brief) {
+    const int64_t rows = pair->slow->facts.warp_rows, best_rows = pair->best->facts.warp_rows;
+    *brief = format_label("a warp spans %s rows", format_count(rows).text);
+    return best_rows > 0 && rows >= (rows >= 8 ? 2 : 4) * best_rows;
+}
+
 static bool has_empty_lanes(const Pair *pair, Label *brief) {
     const double idle = pair->slow->facts.idle_lanes;
     *brief = format_label("%s of lanes empty", format_percent(idle).text);
@@ -53,12 +59,6 @@ static bool overhangs_the_data(const Pair *pair, Label *brief) {
     const double idle = pair->slow->facts.idle_threads;
     *brief = format_label("%s of threads idle", format_percent(idle).text);
     return idle >= pair->best->facts.idle_threads + 0.3;
-}
-
-static bool scatters_accesses(const Pair *pair, Label *brief) {
-    const int64_t rows = pair->slow->facts.warp_rows, best_rows = pair->best->facts.warp_rows;
-    *brief = format_label("a warp spans %s rows", format_count(rows).text);
-    return best_rows > 0 && rows >= 8 && rows >= 2 * best_rows;
 }
 
 /* In a single wave every block is resident, whatever the limit. */
@@ -80,14 +80,14 @@ static const Rule rules[] = {
     {leaves_sms_idle,
      "A block runs on one multiprocessor (SM). With few blocks, some SMs get less work than others, "
      "or none: make the blocks smaller."},
+    {scatters_accesses, "Each row that a warp touches is another cache line, and lines are served one after "
+                        "another: lay the warp along a row."},
     {has_empty_lanes,
      "A warp is 32 lanes wide whatever the block holds, and an empty lane costs as much as a full "
      "one: make the block a multiple of 32 threads."},
     {overhangs_the_data,
      "The grid is rounded up to whole blocks, and threads beyond the data's edge take a place "
      "and do nothing: shape the block like the data."},
-    {scatters_accesses, "Each row that a warp touches is another cache line, and lines are served one after "
-                        "another: lay the warp along a row."},
     {has_low_occupancy,
      "Occupancy is the share of an SM's warp slots that can be filled. With fewer warps, there is "
      "less to run while one waits for memory."},

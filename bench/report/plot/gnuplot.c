@@ -20,9 +20,9 @@ typedef struct Job {
     const char *script, *folder;
     int part, parts;
     pthread_t thread;
-    bool threaded, succeeded;
     ProcessOutcome outcome;
     Error error;
+    bool threaded, succeeded;
 } Job;
 
 /* It runs in the results folder, so that no path of the user's has to pass through gnuplot's syntax. */
