@@ -8,11 +8,15 @@
 #include "bench/report/format.h"
 #include "bench/report/outputs.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <fnmatch.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/prctl.h>
+#include <unistd.h>
 
 static const Option options[] = {
     {"--tool", "NAME", "ncu (default), nsys, or none to launch the cases under a profiler of your own",
@@ -26,6 +30,7 @@ static const Option options[] = {
 typedef struct Subject {
     Results results;
     char *file;
+    ExitStatus timing; /* how the run that timed a config would have ended */
 } Subject;
 
 static bool choose_tool(const Arguments *arguments, const Tool **tool, Error *error) {
@@ -78,6 +83,7 @@ static bool time_config(const Arguments *arguments, Subject *subject, Error *err
         report_print_table(&subject->results, stdout);
         fflush(stdout);
         subject->file = path_join(folder, "results.json");
+        subject->timing = sweep_exit_status(&subject->results, error);
     }
     free(folder);
     config_free(&config);
@@ -213,6 +219,14 @@ static void print_outcome(const Results *results, const Words *reports, const ch
     outline_free(&outline);
 }
 
+/* The lock that a run takes. A Store would also drop the journal of a run that was killed here. */
+static bool lock_folder(const char *folder, int *lock, Error *error) {
+    *lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    return *lock < 0 || flock(*lock, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK ||
+           fail(error, EXIT_MACHINE, "another run is writing to %s: wait for it, or choose another --out",
+                folder);
+}
+
 static bool profile_cases(const Arguments *arguments, const Tool *tool, const char *program, Subject *subject,
                           const Chosen *chosen, Error *error) {
     char *folder = choose_destination(arguments, subject, error);
@@ -224,9 +238,13 @@ static bool profile_cases(const Arguments *arguments, const Tool *tool, const ch
     notice("profiling %s with %s",
            chosen->count > 1 ? format_count_of(chosen->count, "case").text : chosen->items[0]->id,
            tool->name);
-    const bool captured = folder_create(kept, error) && tool->capture(&capture, chosen, error);
+    int lock = -1;
+    const bool captured = folder_create(kept, error) && lock_folder(folder, &lock, error) &&
+                          tool->capture(&capture, chosen, error);
     const bool saved = reports.count > 0 && results_write(&subject->results, file, error) &&
                        report_write_outputs(&subject->results, folder, error);
+    if (lock >= 0)
+        close(lock);
     if (saved)
         print_outcome(&subject->results, &reports, folder);
     words_free(&launch), words_free(&reports);
@@ -237,7 +255,7 @@ static bool profile_cases(const Arguments *arguments, const Tool *tool, const ch
 static ExitStatus run_profile(const Arguments *arguments, Error *error) {
     const Tool *tool;
     char *program = NULL;
-    Subject subject = {results_blank(), NULL};
+    Subject subject = {.results = results_blank()};
     Chosen chosen = {0};
     const bool done = choose_tool(arguments, &tool, error) && (!tool || (program = tool_find(tool, error))) &&
                       read_subject(arguments, &subject, error) &&
@@ -246,7 +264,7 @@ static ExitStatus run_profile(const Arguments *arguments, Error *error) {
                             : launch_cases(arguments, &subject.results, &chosen, error));
     results_free(&subject.results);
     free(subject.file), free(program), free(chosen.items);
-    return done ? EXIT_OK : error->status;
+    return done || subject.timing == EXIT_KERNEL ? subject.timing : error->status;
 }
 
 const Command profile_command = {

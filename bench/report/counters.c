@@ -52,6 +52,26 @@ Sheet counters_sheet(const Ladder *ladder) {
     return sheet;
 }
 
+void text_add_counters_key(Text *text, const Results *results) {
+    bool ncu = false, nsys = false;
+    for (size_t i = 0; i < results->count; i++) {
+        ncu |= !isnan(counter(&results->items[i], "ncu_time_us"));
+        nsys |= !isnan(counter(&results->items[i], "nsys_time_us"));
+    }
+    text_add(text, "The time is the run's median.");
+    if (nsys)
+        text_add(
+            text,
+            " nsys times the kernels of one launch, and evicts nothing from L2, so it matches a warm time.");
+    if (ncu)
+        text_add(
+            text,
+            " DRAM, L1 and SM are shares of each unit's peak throughput. A load of 32 adjacent floats takes 4 "
+            "sectors. Conflicts are in shared memory's banks. Lanes are those active in an average "
+            "instruction, and busy is the time that an average SM has work. Occupancy is achieved, of "
+            "theoretical.");
+}
+
 void text_add_counters(Text *text, const Outline *outline) {
     for (size_t i = 0; i < outline->ladder_count; i++) {
         Sheet sheet = counters_sheet(&outline->ladders[i]);
@@ -63,11 +83,9 @@ void text_add_counters(Text *text, const Outline *outline) {
         }
         sheet_free(&sheet);
     }
-    bool from_ncu = false;
-    for (size_t i = 0; i < outline->results->count; i++)
-        from_ncu |= !isnan(counter(outline->cases[i], "ncu_time_us"));
-    if (from_ncu) {
-        text_add(text, "\n");
-        text_add_wrapped(text, COUNTERS_KEY, 0, 0, TERMINAL_WIDTH);
-    }
+    Text key = {0};
+    text_add_counters_key(&key, outline->results);
+    text_add(text, "\n");
+    text_add_wrapped(text, key.data, 0, 0, TERMINAL_WIDTH);
+    text_free(&key);
 }

@@ -5,13 +5,11 @@
 #include "bench/report/outline.h"
 #include "bench/report/sheet.h"
 
-#define COUNTERS_KEY                                                                                         \
-    "DRAM, L1 and SM are shares of each unit's peak throughput. A load of 32 adjacent floats takes 4 "       \
-    "sectors. Conflicts are in shared memory's banks. Lanes are those active in an average instruction, "    \
-    "and busy is the time that an average SM has work. Occupancy is achieved, of theoretical."
-
 /* A header, and a row for each of the ladder's cases that has counters. */
 Sheet counters_sheet(const Ladder *ladder);
+
+/* Adds a paragraph on how to read the columns that these results fill. */
+void text_add_counters_key(Text *text, const Results *results);
 
 /* Adds those of all cases, for the terminal. */
 void text_add_counters(Text *text, const Outline *outline);

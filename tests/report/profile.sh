@@ -53,6 +53,11 @@ profile 2 fresh --tool nsys --filter '*'
 has err 'takes up to 32'
 profile 2 fresh --out 100%
 has err 'holds another run'
+exec {lock}<fresh
+flock "$lock"
+profile 3 fresh
+has err 'another run is writing'
+exec {lock}<&-
 cmp -s fresh/results.json before.json || die "a failure changed the results"
 
 jq '.device.kind = "cpu"' before.json >fresh/results.json

@@ -130,8 +130,12 @@ static void add_counters(Page *page, const Report *report, size_t run, const cha
         }
         sheet_free(&sheet);
     }
-    if (shown > 0)
-        page_paragraph(page, "aside", COUNTERS_KEY);
+    if (shown > 0) {
+        Text key = {0};
+        text_add_counters_key(&key, report->runs[run].results);
+        page_paragraph(page, "aside", key.data);
+        text_free(&key);
+    }
 }
 
 void page_add_workload(Page *page, const Report *report, const Figures *figures, size_t workload) {
