@@ -1,0 +1,61 @@
+/* Arithmetic over symbols. The questions asked of it are numerical: give the symbols values, and evaluate. */
+#ifndef TRACE_EXPR_H
+#define TRACE_EXPR_H
+
+#include "bench/source/syntax/operators.h"
+
+typedef enum SymbolKind {
+    SYMBOL_BUILT_IN, /* threadIdx.x and its like, or a name in a formula of ours */
+    SYMBOL_ARGUMENT,
+    SYMBOL_COUNTER,  /* the number of a loop's pass, from 0 */
+    SYMBOL_CONSTANT, /* a macro, a constant, a template's argument or a variable of the host */
+    SYMBOL_GLOBAL,   /* in __constant__ or __device__ memory */
+    SYMBOL_SHARED,
+    SYMBOL_LOCAL, /* an array of one thread's */
+} SymbolKind;
+
+typedef struct Expr Expr;
+
+typedef struct Symbol {
+    SymbolKind kind;
+    const char *name;
+    const char *code; /* how an adapter spells it */
+    double value;     /* NAN leaves it to `definition`, if it has one */
+    const Expr *definition;
+    const Expr *expr; /* itself */
+} Symbol;
+
+struct Expr {
+    Op op;
+    bool is_real;
+    bool is_constant; /* made of numbers and named constants alone */
+    int weight;       /* nodes */
+    double number;
+    Symbol *symbol;
+    const Expr *a, *b, *c;
+};
+
+/* What was read from memory, or could not be followed. */
+extern const Expr *const expr_unknown;
+
+Symbol *symbol_new(Arena *arena, SymbolKind kind, const char *name, bool is_real);
+Symbol *symbol_defined(Arena *arena, const char *name, const Expr *definition);
+
+const Expr *expr_number(Arena *arena, double number);
+const Expr *expr_real(Arena *arena, double number);
+const Expr *expr_unary(Arena *arena, Op op, const Expr *a);
+const Expr *expr_binary(Arena *arena, Op op, const Expr *a, const Expr *b);
+/* Where the condition is not known, it evaluates to `otherwise`. */
+const Expr *expr_select(Arena *arena, const Expr *condition, const Expr *then, const Expr *otherwise);
+
+/* NAN if it is not known. */
+double expr_value(const Expr *expr);
+/* Looks through definitions too. */
+bool expr_uses(const Expr *expr, const Symbol *symbol);
+bool expr_uses_any(const Expr *expr, Symbol *const *symbols, size_t count);
+
+/* For a reader, or as C++ in terms of each symbol's `code`. */
+const char *expr_text(Arena *arena, const Expr *expr);
+const char *expr_code(Arena *arena, const Expr *expr);
+
+#endif

@@ -1,0 +1,136 @@
+/* Where a walk begins: at a kernel, at the host's functions, or at a formula. */
+#include "bench/source/trace/walker.h"
+
+static Walker new_walker(Unit *unit) {
+    return (Walker){.arena = unit->arena, .unit = unit, .guard = expr_number(unit->arena, 1)};
+}
+
+static Value *declare_dim3(Walker *w, const char *name) {
+    Type dim3;
+    type_built_in(w, "dim3", &dim3);
+    return declare_variable(w, name, value_blank(w, dim3));
+}
+
+static void declare_built_in(Walker *w, const char *name, Symbol *symbols[3]) {
+    Value *variable = declare_dim3(w, name);
+    for (int axis = 0; axis < 3; axis++) {
+        symbols[axis] = symbol_new(w->arena, SYMBOL_BUILT_IN, arena_format(w->arena, "%s.%c", name, "xyz"[axis]), false);
+        variable->members[axis].expr = symbols[axis]->expr;
+    }
+}
+
+static void add_argument(Walker *w, Argument argument, Value *variable) {
+    argument.name = argument.owner ? arena_format(w->arena, "%s.%s", argument.owner, argument.member) : argument.member;
+    argument.type = variable->type;
+    argument.symbol = symbol_new(w->arena, SYMBOL_ARGUMENT, argument.name, argument.type.is_real);
+    variable->expr = argument.symbol->expr;
+    if (argument.type.pointers > 0) {
+        argument.memory = variable->memory = NEW(w->arena, Memory);
+        *argument.memory = (Memory){.symbol = argument.symbol, .site = variable->site, .type = argument.type};
+        variable->expr = expr_number(w->arena, 0);
+        if (variable->site)
+            variable->site->target = argument.symbol;
+    }
+    *PUSH(w->arena, w->trace.arguments, w->trace.argument_count) = argument;
+}
+
+static void read_parameter(Walker *w, int position) {
+    const Token *start = w->at;
+    Site site;
+    Memory array = {0};
+    if (!read_specifiers(w, &site))
+        site = (Site){.type.name = start->text};
+    Type type = site.type;
+    const Token *word = read_declarator(w, &type, &array);
+    if (text_equal(type.name, "void") && type.pointers == 0)
+        return;
+    const char *name = word ? word->text : arena_format(w->arena, "argument%d", position + 1);
+    Value *variable = declare_variable(w, name, value_blank(w, type));
+    variable->site = keep_site(w, site);
+    if (!variable->members)
+        add_argument(w, (Argument){.member = name, .position = position}, variable);
+    for (size_t i = 0; variable->members && i < type.record->member_count; i++)
+        add_argument(w, (Argument){.owner = name, .member = type.record->members[i].name, .position = position, .member_index = (int)i},
+                     &variable->members[i]);
+}
+
+Trace trace_kernel(Unit *unit, const Declaration *kernel, const TemplateArgument *arguments, size_t count) {
+    Walker walker = new_walker(unit), *w = &walker;
+    w->at_top_level = true;
+    declare_built_in(w, "threadIdx", w->trace.thread);
+    declare_built_in(w, "blockIdx", w->trace.block);
+    declare_built_in(w, "blockDim", w->trace.block_dim);
+    declare_built_in(w, "gridDim", w->trace.grid_dim);
+    declare_variable(w, "warpSize", value_of(expr_number(w->arena, 32)));
+    w->at_top_level = false;
+    bind_template(w, kernel, arguments, count);
+    w->at = kernel->parameters.begin;
+    for (int position = 0; w->at < kernel->parameters.end; position++) {
+        read_parameter(w, position);
+        w->at = after(skip_until(w->at, ","));
+    }
+    w->at = kernel->body.begin;
+    walk_statement(w);
+    return w->trace;
+}
+
+static bool has_launch(Span body) {
+    for (const Token *token = body.begin; token < body.end; token++)
+        if (is(token, "<<") && is(token + 1, "<"))
+            return true;
+    return false;
+}
+
+static bool was_entered(const Walker *w, const Declaration *function) {
+    for (size_t i = 0; i < w->entered_count; i++)
+        if (w->entered[i] == function)
+            return true;
+    return false;
+}
+
+Trace trace_host(Unit *unit) {
+    Walker w = new_walker(unit);
+    w.on_host = true;
+    /* A caller stands after what it calls, and gives it values; so the walk begins with main, or at the end. */
+    for (int pass = 0; pass < 2; pass++)
+        for (size_t i = unit->declarations.count; i-- > 0;) {
+            const Declaration *it = &unit->declarations.items[i];
+            if (it->kind != DECLARES_FUNCTION || it->is_kernel || span_is_empty(it->body) || was_entered(&w, it))
+                continue;
+            const bool is_authors = strcmp(it->all.begin->file, unit->reading.path) == 0;
+            w.steps = 0;
+            if (pass == 0 ? declaration_names(it, "main") : has_launch(it->body) || (is_authors && !it->is_device))
+                walk_function(&w, it, NULL, 0, NULL, 0);
+        }
+    return w.trace;
+}
+
+static void declare_name(Walker *w, const Symbol *symbol) {
+    const char *dot = strchr(symbol->name, '.');
+    if (!dot) {
+        declare_variable(w, symbol->name, value_of(symbol->expr));
+        return;
+    }
+    const char *owner = arena_copy(w->arena, symbol->name, (size_t)(dot - symbol->name));
+    const bool is_declared = w->names && strcmp(w->names->text, owner) == 0;
+    Value *variable = is_declared ? w->names->variable : declare_dim3(w, owner);
+    variable->members[dot[1] - 'x'].expr = symbol->expr;
+}
+
+int trace_formulas(Unit *unit, const char *text, Symbol *const *names, size_t name_count, const Expr **formulas,
+                   int most, const char **culprit) {
+    Walker w = new_walker(unit);
+    w.in_formula = true;
+    for (size_t i = 0; i < name_count; i++)
+        declare_name(&w, names[i]);
+    w.at = unit_expand(unit, text).items;
+    int count = 0;
+    bool is_known;
+    do {
+        formulas[count] = value_read(&w, walk_assignment(&w)).expr;
+        is_known = formulas[count] != expr_unknown;
+    } while (++count < most && is_known && accept(&w, ","));
+    const Token *stranger = w.stranger ? w.stranger : w.at;
+    *culprit = stranger->kind == TOKEN_END ? text : stranger->text;
+    return is_known && !w.stranger && w.at->kind == TOKEN_END ? count : -1;
+}

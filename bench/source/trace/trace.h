@@ -1,0 +1,149 @@
+/* What a function does with its integers and pointers, found by walking through it once with symbols for
+ * values. Calls are followed. Whatever is not understood becomes `expr_unknown`, and the walk goes on. */
+#ifndef TRACE_TRACE_H
+#define TRACE_TRACE_H
+
+#include "bench/source/syntax/unit.h"
+#include "bench/source/trace/expr.h"
+
+enum { MAX_RANK = 4 };
+
+typedef struct Record Record;
+
+typedef struct Type {
+    const char *name; /* of the element, through any typedef: "float", "uchar3", "Matrix" */
+    int bytes;        /* of the element; 0 if the type is not known */
+    bool is_real, is_const, is_reference, is_auto;
+    int pointers;
+    const Record *record;
+    const Expr *extents[MAX_RANK]; /* of the array that a pointer points to */
+    int rank;
+} Type;
+
+/* Where a variable's type is written, so that a copy of the file can have another one there. */
+typedef struct Site {
+    Span specifiers, base; /* `static const unsigned int`, and its last two words */
+    const Token *comma;    /* before the variable, if it is not the first of its declaration */
+    Type type;
+    bool holds_data;      /* a value from a buffer reaches it */
+    const Symbol *target; /* the argument that it points into */
+} Site;
+
+typedef struct Member {
+    const char *name;
+    Type type;
+    int offset;
+    Site *site;
+} Member;
+
+struct Record {
+    Member *members;
+    size_t member_count;
+};
+
+/* An argument or an array that a pointer can point into. */
+typedef struct Memory {
+    Symbol *symbol;
+    Site *site;
+    const Expr *extents[MAX_RANK]; /* as declared */
+    int rank;
+    Type type;
+    bool is_dynamic; /* extern __shared__ */
+    bool has_initialiser;
+} Memory;
+
+typedef struct Value {
+    const Expr *expr; /* a number, or a pointer's offset in bytes; NULL until a variable is set */
+    Type type;
+    Memory *memory;
+    struct Value *members; /* of a struct, in the record's order */
+    struct Value *place;   /* the variable that it was read from */
+    Site *site;
+    bool in_memory; /* it is the element at that offset, and has not been read yet */
+    bool is_data;
+} Value;
+
+typedef struct Loop {
+    const struct Loop *outer;
+    Symbol *counter;
+    const Expr *condition;
+    bool strides_grid[3]; /* it steps by a multiple of that side of the grid */
+} Loop;
+
+typedef struct Access {
+    const Memory *memory;
+    const Expr *offset; /* in bytes */
+    const Expr *guard;  /* false where it does not happen */
+    const Loop *loop;   /* the innermost around it */
+    int bytes;
+    bool writes, is_atomic;
+} Access;
+
+typedef struct Comparison {
+    const Expr *left, *right;
+} Comparison;
+
+/* A kernel's parameter, or one member of a struct that is passed by value. */
+typedef struct Argument {
+    const char *name;   /* "width" or "A.width" */
+    const char *owner;  /* "A" for a member; else NULL */
+    const char *member; /* "width" in either case */
+    int position, member_index;
+    Type type;
+    Symbol *symbol;
+    Memory *memory; /* if it is a pointer */
+} Argument;
+
+/* A template's argument: a number, or else a type. */
+typedef struct TemplateArgument {
+    const char *name;
+    const Expr *number;
+    const char *type;
+} TemplateArgument;
+
+typedef struct HostLaunch {
+    const Token *name;
+    TemplateArgument *template_arguments;
+    size_t template_count;
+    const Expr *grid[3], *block[3], *shared;
+    Value *arguments;
+    size_t argument_count;
+} HostLaunch;
+
+typedef struct Trace {
+    Symbol *thread[3], *block[3], *block_dim[3], *grid_dim[3];
+    Argument *arguments;
+    size_t argument_count;
+    Access *accesses;
+    size_t access_count;
+    Comparison *comparisons;
+    size_t comparison_count;
+    Loop **loops;
+    size_t loop_count;
+    Symbol **constants; /* that have names */
+    size_t constant_count;
+    Memory **globals; /* in __constant__ or __device__ memory */
+    size_t global_count;
+    Site **sites;
+    size_t site_count;
+    bool cooperates; /* it has shared memory, a barrier or a warp's collective */
+
+    /* Of host code. */
+    HostLaunch *launches;
+    size_t launch_count;
+    const Expr **filled; /* pointers to memory that the host sets */
+    size_t filled_count;
+} Trace;
+
+Trace trace_kernel(Unit *unit, const Declaration *kernel, const TemplateArgument *arguments, size_t count);
+/* Walks every host function that leads to a launch. */
+Trace trace_host(Unit *unit);
+/* The parameters of a template, each with its default if it has one. A type has `type` set, if only to "". */
+TemplateArgument *trace_template_parameters(Unit *unit, const Declaration *function, size_t *count);
+
+/* Reads a list of formulas, with commas between, over `names` and the file's constants. A name such as
+ * "block.x" may have a dot. Returns how many there were, or -1 and the word that made no sense. */
+int trace_formulas(Unit *unit, const char *text, Symbol *const *names, size_t name_count, const Expr **formulas,
+                   int most, const char **culprit);
+
+#endif
