@@ -23,6 +23,13 @@ bool declaration_names(const Declaration *declaration, const char *name) {
     return false;
 }
 
+size_t declaration_parameter_count(const Declaration *function) {
+    size_t count = 0;
+    for (const Token *at = function->parameters.begin; at < function->parameters.end; count++)
+        at = after(skip_until(at, ","));
+    return count;
+}
+
 static void add_name(Arena *arena, Declaration *declaration, const Token *name) {
     if (name->kind == TOKEN_WORD)
         *PUSH(arena, declaration->names, declaration->name_count) = name;

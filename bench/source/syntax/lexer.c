@@ -1,5 +1,6 @@
 /* From the bytes of a file to tokens. */
 #include "bench/base/file.h"
+#include "bench/json/encoding.h"
 #include "bench/source/syntax/token.h"
 
 enum { MAX_FILE_BYTES = 4 << 20 };
@@ -106,30 +107,14 @@ Tokens tokens_from_text(Arena *arena, const char *text, const char *file) {
     return tokens;
 }
 
-/* Of UTF-16 only ASCII matters, as the rest stands in comments and strings. */
-static char *decode(Arena *arena, const unsigned char *bytes, size_t count) {
-    const bool big = count >= 2 && ((bytes[0] == 0xfe && bytes[1] == 0xff) || bytes[0] == 0);
-    const bool wide = big || (count >= 2 && ((bytes[0] == 0xff && bytes[1] == 0xfe) || bytes[1] == 0));
-    const size_t step = wide ? 2 : 1;
-    char *text = arena_alloc(arena, count + 1);
-    size_t length = 0;
-    unsigned last = 0;
-    const size_t start = count >= 3 && memcmp(bytes, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-    for (size_t i = start; i + step <= count; i += step) {
-        const unsigned c = wide ? (unsigned)bytes[i + !big] << 8 | bytes[i + big] : bytes[i];
-        if (c != 0xfeff && !(c == '\n' && last == '\r'))
-            text[length++] = (char)(c == '\r' ? '\n' : c == 0 || (wide && c >= 0x80) ? ' ' : c);
-        last = c;
-    }
-    return text;
-}
-
 bool tokens_from_file(Arena *arena, const char *path, Tokens *tokens, Error *error) {
-    Text content = {0};
-    const bool ok = file_read(path, MAX_FILE_BYTES, &content, error);
+    Text bytes = {0}, text = {0};
+    bool ok = file_read(path, MAX_FILE_BYTES, &bytes, error);
+    if (ok && !(ok = encoding_to_utf8(bytes.data ? bytes.data : "", bytes.length, &text, error)))
+        error_prefix(error, "%s: ", path);
     if (ok)
-        *tokens = tokens_from_text(arena, decode(arena, (const unsigned char *)content.data, content.length),
-                                   arena_format(arena, "%s", path));
-    text_free(&content);
+        *tokens = tokens_from_text(arena, text.data ? text.data : "", arena_format(arena, "%s", path));
+    text_free(&bytes);
+    text_free(&text);
     return ok;
 }

@@ -67,6 +67,7 @@ const Define *unit_define(const Unit *unit, const char *name);
 /* Splits a file, or what is within a struct's braces. */
 Declarations declarations_split(Arena *arena, Span span);
 bool declaration_names(const Declaration *declaration, const char *name);
+size_t declaration_parameter_count(const Declaration *function);
 /* Past any `__attribute__((...))`, `[[...]]` and their like. */
 const Token *skip_attributes(const Token *token);
 

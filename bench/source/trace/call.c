@@ -135,19 +135,12 @@ Value walk_function(Walker *w, const Declaration *function, const TemplateArgume
     return result;
 }
 
-static size_t parameter_count(const Declaration *function) {
-    size_t count = 0;
-    for (const Token *at = function->parameters.begin; at < function->parameters.end; at = after(skip_until(at, ",")))
-        count++;
-    return count;
-}
-
 static const Declaration *find_function(const Walker *w, const Token *name, size_t count) {
     const Declaration *best = NULL;
     for (size_t i = 0; i < w->unit->declarations.count; i++) {
         const Declaration *it = &w->unit->declarations.items[i];
         if (it->kind == DECLARES_FUNCTION && !it->is_kernel && !span_is_empty(it->body) && it->name_count > 0 &&
-            is(it->names[0], name->text) && (!best || (parameter_count(it) == count && parameter_count(best) != count)))
+            is(it->names[0], name->text) && (!best || (declaration_parameter_count(it) == count && declaration_parameter_count(best) != count)))
             best = it;
     }
     /* On the host only a launch or a line of arithmetic matters, and a library of pictures is long. */
@@ -239,6 +232,8 @@ Value walk_call(Walker *w, const Token *name) {
         walk_launch(w, call);
         return value_of(expr_unknown);
     }
+    if (call.template_count > 0)
+        *PUSH(w->arena, w->trace.mentions, w->trace.mention_count) = call;
     if (!is(w->at, "(")) {
         w->stranger = w->stranger ? w->stranger : name;
         return value_of(expr_unknown);

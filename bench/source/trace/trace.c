@@ -102,6 +102,13 @@ Trace trace_host(Unit *unit) {
             if (pass == 0 ? declaration_names(it, "main") : has_launch(it->body) || (is_authors && !it->is_device))
                 walk_function(&w, it, NULL, 0, NULL, 0);
         }
+    for (size_t i = 0; i < unit->declarations.count; i++) { /* template __global__ void kernel<32>(...); */
+        const Declaration *it = &unit->declarations.items[i];
+        if (it->is_kernel && span_is_empty(it->body) && is(it->head.end + 1, "<")) {
+            w.at = it->head.end + 1;
+            walk_call(&w, it->head.end);
+        }
+    }
     return w.trace;
 }
 

@@ -131,6 +131,8 @@ typedef struct Trace {
     /* Of host code. */
     HostLaunch *launches;
     size_t launch_count;
+    HostLaunch *mentions; /* of a template with its arguments, other than in a launch */
+    size_t mention_count;
     const Expr **filled; /* pointers to memory that the host sets */
     size_t filled_count;
 } Trace;

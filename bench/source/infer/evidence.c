@@ -1,0 +1,111 @@
+#include "bench/source/infer/evidence.h"
+
+#include <math.h>
+
+/* Use as a stride and as a bound together outweigh two names, but one slip does not. */
+enum { SURE_NAME = 35, STRIDE = 32, BOUND = 25, HOST_NAME = 15, LIKELY_NAME = 5, DECISIVE_NAME = 200 };
+
+int evidence_points(const Evidence *evidence, int size) {
+    return evidence->by_name[size] + STRIDE * evidence->is_stride[size] + BOUND * evidence->is_bound[size];
+}
+
+int evidence_buffer(const Fit *fit, const Slot *slot) {
+    const char *owner = slot->argument ? slot->argument->owner : NULL;
+    const char *rest = (slot->name[0] | ' ') == 'l' && (slot->name[1] | ' ') == 'd' ? slot->name + 2 : slot->name;
+    for (int by_ours = 0; by_ours < 2; by_ours++)
+        FOR_EACH_SLOT(pointer, fit) {
+            if (pointer->buffer == NONE || !pointer->argument)
+                continue;
+            if (owner ? text_equal(owner, pointer->argument->owner)
+                      : name_mentions(rest, by_ours ? fit->terms.buffers[pointer->buffer].name : pointer->name))
+                return pointer->buffer;
+        }
+    return NONE;
+}
+
+/* Exchanging the sizes turns a transpose that goes the wrong way into a right one, so there names decide. */
+static bool turns_its_input(const Terms *terms) {
+    const int *in = terms->extents[0], *out = terms->extents[terms->output];
+    return in[0] == out[1] && in[1] == out[0];
+}
+
+static void weigh_name(const Fit *fit, Evidence *evidence, const char *name, int points) {
+    const Terms *terms = &fit->terms;
+    bool is_sure;
+    const int dimension = name_dimension(name, &is_sure), buffer = evidence_buffer(fit, evidence->slot);
+    const int size = dimension == NONE ? NONE : buffer != NONE ? terms->extents[buffer][dimension] : terms->workload->axes[dimension];
+    if (size != NONE)
+        evidence->by_name[size] += !is_sure ? LIKELY_NAME : points;
+    for (int i = 0; size == NONE && i < terms->workload->size_count; i++)
+        if (name_mentions(terms->workload->size_keys[i], name))
+            evidence->by_name[i] += fit->sweep->declaration ? DECISIVE_NAME : points == HOST_NAME ? 1 : LIKELY_NAME;
+}
+
+static bool scales_move(const Access *access, Symbol *index, Symbol *symbol) {
+    const double before = slope(access->offset, index), kept = symbol->value;
+    symbol->value = 2 * PROBE_SIZE;
+    const double later = slope(access->offset, index);
+    symbol->value = kept;
+    return later == 2 * before;
+}
+
+static void weigh_strides(const Fit *fit, Evidence *evidence) {
+    Symbol *symbol = evidence->slot->symbol, *index;
+    FOR_EACH_ACCESS(access, fit) {
+        const Slot *slot = access_slot(fit, access);
+        if (!slot || !expr_uses(access->offset, symbol))
+            continue;
+        bool scales[3] = {false};
+        for (size_t i = 0; (index = probe_index(fit, i)); i++) {
+            const int dimension = move_dimension(access_move(fit, access, index));
+            if (dimension > 0)
+                scales[dimension] |= scales_move(access, index, symbol);
+        }
+        const int size = scales[1] || scales[2] ? fit->terms.extents[slot->buffer][!scales[1]] : NONE;
+        if (size != NONE)
+            evidence->is_stride[size] = true;
+    }
+}
+
+/* The size that an index runs along, by the first buffer in which it does. */
+static int size_along(const Fit *fit, Symbol *index) {
+    for (int writes = 1; writes >= 0; writes--)
+        FOR_EACH_ACCESS(access, fit) {
+            const int dimension = access->writes == writes ? move_dimension(access_move(fit, access, index)) : NONE;
+            if (dimension != NONE)
+                return fit->terms.extents[access_slot(fit, access)->buffer][dimension];
+        }
+    return NONE;
+}
+
+static void weigh_bound(const Fit *fit, Evidence *evidence, const Expr *bounded, const Expr *bound) {
+    Symbol *index;
+    if (!expr_uses(bound, evidence->slot->symbol) || !(expr_value(bound) < 8 * PROBE_SIZE))
+        return;
+    for (size_t i = 0; (index = probe_index(fit, i)); i++)
+        if (expr_uses(bound, index))
+            return;
+    /* A tile's loads use a thread's index along another size than its block's, so the thread's comes last. */
+    for (int threads = 0; threads < 2; threads++)
+        for (size_t i = 0; (index = probe_index(fit, i)); i++) {
+            const int size = (i >= 3 && i < 6) == threads && fabs(slope(bounded, index)) > 0 ? size_along(fit, index) : NONE;
+            if (size != NONE) {
+                evidence->is_bound[size] = true;
+                return;
+            }
+        }
+}
+
+void evidence_gather(const Fit *fit, Evidence *evidence) {
+    const Slot *slot = evidence->slot;
+    const char *name = slot->argument ? slot->argument->member : slot->name;
+    bool is_sure;
+    weigh_name(fit, evidence, name, turns_its_input(&fit->terms) ? DECISIVE_NAME : SURE_NAME);
+    if (name_dimension(name, &is_sure) == NONE || !is_sure)
+        weigh_name(fit, evidence, host_name(slot), HOST_NAME);
+    weigh_strides(fit, evidence);
+    for (const Comparison *it = fit->trace.comparisons; it < fit->trace.comparisons + fit->trace.comparison_count; it++) {
+        weigh_bound(fit, evidence, it->left, it->right);
+        weigh_bound(fit, evidence, it->right, it->left);
+    }
+}

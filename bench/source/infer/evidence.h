@@ -1,0 +1,19 @@
+/* The reasons to think that one of a kernel's integers is one of the workload's sizes. */
+#ifndef INFER_EVIDENCE_H
+#define INFER_EVIDENCE_H
+
+#include "bench/source/infer/probe.h"
+
+typedef struct Evidence {
+    Slot *slot;
+    int by_name[PB_MAX_SIZES]; /* points */
+    bool is_stride[PB_MAX_SIZES], is_bound[PB_MAX_SIZES];
+} Evidence;
+
+/* The symbols of every candidate must be at PROBE_SIZE. */
+void evidence_gather(const Fit *fit, Evidence *evidence);
+int evidence_points(const Evidence *evidence, int size);
+/* The buffer that a name such as numARows, lda or A.width is about, or NONE. */
+int evidence_buffer(const Fit *fit, const Slot *slot);
+
+#endif

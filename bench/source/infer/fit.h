@@ -1,0 +1,109 @@
+/* How one kernel fits a workload: what each of its arguments is, and how it is to be launched.
+ *
+ * All of it is read from the code. The kernel's output is never consulted, so a wrong kernel cannot have a
+ * binding or a launch picked to suit it. */
+#ifndef INFER_FIT_H
+#define INFER_FIT_H
+
+#include "bench/plan/config.h"
+#include "bench/source/request.h"
+#include "bench/source/trace/trace.h"
+
+enum { NONE = -1, MAX_NAMES = PB_MAX_SIZES + PB_MAX_PARAMS + 7 };
+
+/* A workload's buffers, and symbols for the formulas that are written about it. */
+typedef struct Terms {
+    const PbWorkload *workload;
+    PbProblem problem; /* the sweep's first, with whatever has been learnt from the file */
+    PbBuffer buffers[PB_MAX_BUFFERS];
+    int buffer_count;
+    int extents[PB_MAX_BUFFERS][3]; /* the size that each is, or NONE */
+    int output;
+    int radius, channels; /* parameters, or NONE */
+    Symbol *size[PB_MAX_SIZES], *param[PB_MAX_PARAMS], *block[3];
+    Symbol *channel; /* of a kernel that is launched once for each */
+    Symbol *names[MAX_NAMES];
+    size_t name_count;
+} Terms;
+
+/* Something that a kernel is given: an argument, a variable in constant memory, or a named constant. */
+typedef struct Slot {
+    const char *name;
+    Symbol *symbol;
+    Type type;
+    const Argument *argument;
+    const Memory *memory; /* of a pointer or an array */
+    const Value *passed;  /* by the file's own launch */
+    double own_value;     /* of a named constant */
+
+    int buffer;
+    int starts_as;       /* the input that an in-place kernel expects to find in this output */
+    const char *retyped; /* the element type that our copy of the file has in place of the author's */
+    bool holds_coefficients;
+    const Expr *formula; /* of a number */
+    bool is_stated;
+} Slot;
+
+typedef enum BlockRule {
+    BLOCK_ANY,
+    BLOCK_SQUARE,
+    BLOCK_FIXED,
+    BLOCK_SPANS_DATA, /* a side of the block is one of the sizes */
+} BlockRule;
+
+typedef struct Contract {
+    BlockRule rule;
+    bool uses_axis[3];
+    PbDim3 shape; /* the fixed block, or the one that the file uses, or zero */
+    const char *shape_from;
+    const Expr *block[3], *grid[3], *shared;
+    const Expr *tile[PB_MAX_SIZES];
+    int along[3];
+    bool element_per_thread, zeroes_output;
+
+    /* The sizes that it was written for. */
+    int same_as[PB_MAX_SIZES]; /* the first size that this one must equal: itself, if no other */
+    int64_t pinned[PB_MAX_SIZES], most[PB_MAX_SIZES];
+    const Expr *multiple_of[PB_MAX_SIZES];
+} Contract;
+
+typedef struct Fit {
+    Arena *arena;
+    Unit *unit;
+    const Request *request;
+    const Sweep *sweep;
+    const Declaration *kernel;
+    const Trace *host;
+
+    const char *name;
+    TemplateArgument *template_arguments;
+    size_t template_count;
+    Trace trace;
+    const HostLaunch **launches; /* the file's own, of this kernel */
+    size_t launch_count;
+    Terms terms;
+    Slot *slots;
+    size_t slot_count;
+    bool learnt[PB_MAX_PARAMS];
+    bool only_learnt[PB_MAX_PARAMS]; /* the sweep has other values too, which the kernel cannot take */
+    Contract contract;
+    Define *needs; /* constants that must have other values, after which it is fitted again */
+    size_t need_count;
+    const char **remarks;
+    size_t remark_count;
+
+    const char *question; /* why it does not fit, and what would settle that */
+    bool is_other_kind;   /* its pointers show that it does another job */
+} Fit;
+
+/* The first six members are the caller's to set. False leaves a `question`. */
+bool fit_kernel(Fit *fit);
+
+/* Whether a name says that a kernel does this workload's job (1), another one (-1), or neither (0). */
+int name_suits_workload(const char *name, const PbWorkload *workload);
+
+/* Whether the contract allows this block, and the nearest size that it allows at one. */
+bool contract_takes_block(const Contract *contract, PbDim3 block);
+Size contract_nearest_size(const Fit *fit, Size size, PbDim3 block);
+
+#endif

@@ -1,0 +1,40 @@
+/* Numerical questions about a kernel's accesses: move one index by one, and see where the address goes.
+ *
+ * They are asked with every size at PROBE_SIZE. A kernel that takes its height for its width then moves just
+ * as a right one does, and so is given the launch that its author meant. */
+#ifndef INFER_PROBE_H
+#define INFER_PROBE_H
+
+#include "bench/source/infer/steps.h"
+
+enum { PROBE_SIZE = 30720, MAX_THREADS = 1024 }; /* 2^11 * 15, a multiple of most tiles */
+
+/* A distance in a buffer: along[0] in samples, so that a pixel is `channels` of them, then rows and planes. */
+typedef struct Move {
+    int64_t along[3];
+    bool leaves_buffer;
+} Move;
+
+/* Sets every size, and the block, and puts the thread at the start of a block that is not at the edge. */
+void probe_reset(const Fit *fit, PbDim3 block);
+
+/* The slot of the buffer that is accessed, or NULL. */
+const Slot *access_slot(const Fit *fit, const Access *access);
+/* Of one sample, as the kernel has it. */
+double sample_bytes(const Fit *fit, const Slot *slot);
+Move move_of_bytes(const Fit *fit, const Slot *slot, double bytes);
+/* By how much the value changes when `symbol` grows by one. */
+double slope(const Expr *expr, Symbol *symbol);
+Move access_move(const Fit *fit, const Access *access, Symbol *symbol);
+/* The one dimension that it goes along, or NONE. */
+int move_dimension(Move move);
+
+/* The block and thread indices and the loop counters, one after another; NULL past the last. */
+Symbol *probe_index(const Fit *fit, size_t number);
+/* How many passes the loop makes, up to `most`. */
+int64_t loop_passes(const Loop *loop, int64_t most);
+
+/* buffers.c */
+const char *element_name(PbType type);
+
+#endif

@@ -1,0 +1,56 @@
+/* The steps of fitting a kernel, and what they share. */
+#ifndef INFER_STEPS_H
+#define INFER_STEPS_H
+
+#include "bench/source/infer/fit.h"
+
+#define FOR_EACH_SLOT(slot, fit) for (Slot * (slot) = (fit)->slots; (slot) < (fit)->slots + (fit)->slot_count; (slot)++)
+#define FOR_EACH_ACCESS(access, fit)                                                                         \
+    for (const Access *(access) = (fit)->trace.accesses; (access) < (fit)->trace.accesses + (fit)->trace.access_count; (access)++)
+
+/* fit.c */
+void set_question(Fit *fit, const char *format, ...) PRINTF_LIKE(2);
+#define ask(...) (set_question(__VA_ARGS__), false)
+void remark(Fit *fit, const char *format, ...) PRINTF_LIKE(2);
+void slot_bind(Slot *slot, const Expr *formula);
+/* A number that has no meaning yet. */
+bool slot_is_open(const Slot *slot);
+Slot *slot_of_buffer(const Fit *fit, int buffer);
+bool slot_is_used(const Fit *fit, const Slot *slot);
+bool read_formulas(Fit *fit, const char *text, const Expr **formulas, int most);
+
+/* terms.c */
+void terms_init(Fit *fit);
+int terms_param(const Terms *terms, const char *name);
+/* Takes a parameter's value from the file, unless the user gave one. `from` is NULL if the kernel takes others too. */
+void terms_learn(Fit *fit, int param, double value, const char *from);
+const Expr *terms_channels(const Fit *fit, int buffer);
+const Expr *terms_elements(const Fit *fit, int buffer);
+
+/* words.c. A name is split at underscores, capitals and digits; `list` is in lower case. */
+bool name_has(const char *name, const char *list);
+bool names_match(const char *a, const char *b);
+/* The dimension, 0 to 2, that a name such as `numRows` stands for, or NONE. `nx` is not sure to be 0. */
+int name_dimension(const char *name, bool *is_sure);
+/* Whether `name` holds the telling part of `pointer`, as numARows does of d_A. */
+bool name_mentions(const char *name, const char *pointer);
+
+/* host.c */
+void host_find_launches(Fit *fit);
+bool host_template_arguments(Fit *fit);
+/* One of the host's values in our terms, or NULL. */
+const Expr *host_formula(const Fit *fit, const Expr *expr);
+const char *host_name(const Slot *slot);
+bool host_fills(const Fit *fit, const Slot *slot);
+/* Zero if it is not known. */
+PbDim3 host_block(const HostLaunch *launch);
+void host_compare_grid(Fit *fit);
+
+/* The steps, in order. */
+bool bind_buffers(Fit *fit);
+bool bind_params(Fit *fit);
+bool bind_sizes(Fit *fit);
+bool bind_rest(Fit *fit);
+bool find_contract(Fit *fit);
+
+#endif

@@ -1,0 +1,89 @@
+/* What names say. */
+#include "bench/source/infer/steps.h"
+
+#include <ctype.h>
+
+enum { MAX_WORD = 32 };
+
+static bool starts_word(const char *name, const char *at) {
+    const unsigned char before = at > name ? (unsigned char)at[-1] : '_', here = (unsigned char)at[0];
+    return !isalnum(before) || !isdigit(before) != !isdigit(here) ||
+           (isupper(here) && (islower(before) || islower((unsigned char)at[1])));
+}
+
+/* Copies the next word in lower case, and returns where it ends; NULL if there is none. */
+static const char *next_word(const char *name, const char *at, char word[MAX_WORD]) {
+    while (*at && !isalnum((unsigned char)*at))
+        at++;
+    size_t length = 0;
+    for (const char *start = at; isalnum((unsigned char)*at) && (at == start || !starts_word(name, at)); at++)
+        if (length + 1 < MAX_WORD)
+            word[length++] = (char)tolower((unsigned char)*at);
+    word[length] = '\0';
+    return length > 0 ? at : NULL;
+}
+
+bool name_has(const char *name, const char *list) {
+    char word[MAX_WORD];
+    for (const char *at = name; (at = next_word(name, at, word));)
+        if (word_in(word, list))
+            return true;
+    return false;
+}
+
+bool names_match(const char *a, const char *b) {
+    for (;; a++, b++) {
+        a += strspn(a, "_");
+        b += strspn(b, "_");
+        if (tolower((unsigned char)*a) != tolower((unsigned char)*b) || !*a)
+            return !*a && !*b;
+    }
+}
+
+int name_dimension(const char *name, bool *is_sure) {
+    static const char *const sure[] = {"width w wid cols col columns column ncols ncol numcols imgwidth imagewidth",
+                                       "height h hei rows row nrows nrow numrows imgheight imageheight",
+                                       "depth planes slices"};
+    static const char *const likely[] = {"x nx dimx xdim xsize sizex", "y ny dimy ydim ysize sizey",
+                                         "z nz dimz zdim zsize sizez d"};
+    for (int i = 0; i < 6; i++) {
+        *is_sure = i < 3;
+        if (name_has(name, *is_sure ? sure[i] : likely[i - 3]))
+            return i % 3;
+    }
+    return NONE;
+}
+
+bool name_mentions(const char *name, const char *pointer) {
+    char word[MAX_WORD], telling[MAX_WORD] = "";
+    for (const char *at = pointer; (at = next_word(pointer, at, word));)
+        if (!telling[0] || !word_in(word, "d dev device gpu ptr data mat matrix elements"))
+            memcpy(telling, word, sizeof word);
+    return name_has(name, telling);
+}
+
+static bool has_any_part(const char *name, const char *list) {
+    char word[MAX_WORD];
+    for (const char *at = list; (at = next_word(list, at, word));)
+        if (strcasestr(name, word))
+            return true;
+    return false;
+}
+
+int name_suits_workload(const char *name, const PbWorkload *workload) {
+    static const struct {
+        const char *workload, *parts;
+    } jobs[] = {{"vecadd", "add sum axpy"},        {"grayscale", "gray grey luma lumin"}, {"blur", "blur box mean smooth"},
+                {"matmul", "mul gemm product mm"}, {"stencil", "stencil jacobi laplac"},  {"transpose", "transp"}};
+    if (name_has(name, "init initialize initialise fill random rand randomize warmup warm verify compare check print reset zero clear"))
+        return -1;
+    bool names_another = name_has(name, "copy sub subtract subtraction div divide scale relu softmax sobel invert vec vector "
+                                        "dot reduce reduction histogram threshold gaussian flip gemv matvec");
+    for (int i = 0; i < PB_COUNT(jobs); i++) {
+        const bool is_ours = strcmp(jobs[i].workload, workload->name) == 0;
+        if (is_ours && has_any_part(name, jobs[i].parts))
+            return 1;
+        names_another |= has_any_part(name, jobs[i].parts);
+    }
+    return strcasestr(name, workload->name) ? 1 : -names_another;
+}

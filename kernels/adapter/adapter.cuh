@@ -1,0 +1,87 @@
+// The parts of the adapter that bench/source generates for a user's kernel. It comes before the user's code.
+#pragma once
+
+#include "kernels/adapter/sizes.h"
+#include "kernels/kernel.cuh"
+
+#include <assert.h>
+#include <float.h>
+#include <limits.h>
+#include <stdio.h>
+
+template <typename A, typename B>
+auto pb_min(A a, B b) {
+    return a < b ? +a : +b;
+}
+
+template <typename A, typename B>
+auto pb_max(A a, B b) {
+    return a > b ? +a : +b;
+}
+
+// The type of a kernel's parameter, so that the adapter never has to spell one.
+template <int position, typename Kernel>
+struct PbParameter;
+template <typename First, typename... Rest>
+struct PbParameter<0, void (*)(First, Rest...)> {
+    using Type = First;
+};
+template <int position, typename First, typename... Rest>
+struct PbParameter<position, void (*)(First, Rest...)> : PbParameter<position - 1, void (*)(Rest...)> {};
+
+// A C-style cast, since only that converts both numbers and pointers.
+template <typename To, typename From>
+void pb_set(To &to, From from) {
+    to = (To)from;
+}
+
+template <typename To, typename From>
+void pb_set(const To &member, From from) {
+    pb_set(const_cast<To &>(member), from);
+}
+
+#ifdef __CUDACC__
+static inline bool pb_copy(const PbLaunch *launch, PbMessage *why, void *to, const void *from, int64_t bytes) {
+    return pb_cuda_ok(cudaMemcpyAsync(to, from, static_cast<size_t>(bytes), cudaMemcpyDefault, pb_stream(launch)), why);
+}
+
+template <typename T>
+void *pb_address_of(T &variable) {
+    void *address = nullptr;
+    cudaGetSymbolAddress(&address, variable);
+    return address;
+}
+#else
+static inline bool pb_copy(const PbLaunch *, PbMessage *, void *to, const void *from, int64_t bytes) {
+    memcpy(to, from, static_cast<size_t>(bytes));
+    return true;
+}
+
+template <typename T>
+void *pb_address_of(T &variable) {
+    return &variable;
+}
+#endif
+
+// A variable in constant memory, as the author's host code would set it. It is written only when its value
+// changes, which is at a launch that is not timed.
+template <typename T>
+struct PbConstant {
+    T value, sent;
+    void *address;
+
+    bool send(const PbLaunch *launch, PbMessage *why, T &variable) {
+        if (address && __builtin_memcmp(&value, &sent, sizeof value) == 0)
+            return true;
+        address = pb_address_of(variable);
+        __builtin_memcpy(&sent, &value, sizeof value);
+        return pb_copy(launch, why, address, &sent, sizeof sent);
+    }
+};
+
+// The centre's coefficient, and then the neighbours'.
+template <typename T, size_t count>
+void pb_set_coefficients(T (&table)[count], double centre, double neighbour) {
+    for (size_t i = 0; i < count; i++)
+        pb_set(table[i], i == 0 ? centre : neighbour);
+}

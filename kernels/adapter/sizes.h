@@ -1,0 +1,33 @@
+/* The sizes that a user's kernel was written for. Plain C, shared by its adapter and by the harness. */
+#ifndef PB_ADAPTER_SIZES_H
+#define PB_ADAPTER_SIZES_H
+
+#include "kernels/contract.h"
+
+typedef struct PbSizeRule {
+    int same_as; /* the first size that this one must equal: itself, if no other */
+    int64_t multiple_of;
+    int64_t most, pinned; /* 0 if it has none */
+} PbSizeRule;
+
+/* Moves `size` to the nearest that the rules allow: upwards, unless there is a limit. */
+static inline void pb_apply_size_rules(const PbSizeRule *rules, int count, int64_t *size) {
+    for (int first = 0; first < count; first++) {
+        int64_t value = 0, multiple = 1, most = INT64_MAX, pinned = 0;
+        for (int i = first; i < count; i++) {
+            if (rules[i].same_as != first)
+                continue;
+            value = size[i] > value ? size[i] : value;
+            for (const int64_t step = multiple; multiple % rules[i].multiple_of != 0;)
+                multiple += step;
+            most = rules[i].most > 0 && rules[i].most < most ? rules[i].most : most;
+            pinned = rules[i].pinned > 0 ? rules[i].pinned : pinned;
+        }
+        value = pb_round_up(value, multiple);
+        for (int i = first; i < count; i++)
+            if (rules[i].same_as == first)
+                size[i] = pinned > 0 ? pinned : value < most ? value : most;
+    }
+}
+
+#endif
