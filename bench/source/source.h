@@ -5,10 +5,18 @@
 #include "bench/model/machine.h"
 #include "bench/plan/config.h"
 
+/* Begins the `compile_error` of a file that was never compiled, as only the user can say how to launch it. */
+#define SOURCE_QUESTION "Not checked: "
+/* The last of a variant's notes. */
+#define SOURCE_HOST_NOTE "Scope: The kernel and what it calls were tested; the file's host code was neither built nor run."
+
 /* Replaces each variant that has a `source` by the variants that it stands for, and builds those for
  * `device`, in parallel and through the cache. With `device` NULL nothing is built. Sweeps may be split or
  * narrowed. Whatever is the matter with one file goes into its `compile_error`; false is for what stops them
  * all. */
 bool sources_prepare(Config *config, const DeviceInfo *device, Error *error);
+
+/* Lengthens `tail`, the last parts of the absolute `path`, until `other` does not end in them too. */
+const char *source_distinct_tail(const char *path, const char *tail, const char *other);
 
 #endif

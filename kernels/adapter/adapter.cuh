@@ -29,6 +29,15 @@ struct PbParameter<0, void (*)(First, Rest...)> {
 template <int position, typename First, typename... Rest>
 struct PbParameter<position, void (*)(First, Rest...)> : PbParameter<position - 1, void (*)(Rest...)> {};
 
+// Zeroed, whatever constructors the type has.
+template <typename T>
+union PbBlank {
+    T value;
+    PbBlank() {
+        __builtin_memset(static_cast<void *>(this), 0, sizeof *this);
+    }
+};
+
 // A C-style cast, since only that converts both numbers and pointers.
 template <typename To, typename From>
 void pb_set(To &to, From from) {

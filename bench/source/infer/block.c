@@ -115,6 +115,9 @@ static bool takes_channel_from_z(const Fit *fit) {
 static BlockRule find_rule(const Fit *fit, PbDim3 own) {
     const PbDim3 in_use = shape_of(fit, 2, 2, 2);
     const PbDim3 trimmed = {in_use.x > 1 ? own.x : 1, in_use.y > 1 ? own.y : 1, in_use.z > 1 ? own.z : 1};
+    /* Nothing but the sweep says what block a declared workload's kernel takes, if it goes by blockDim. */
+    if (fit->sweep->declaration && fit->sweep->blocks_given && own.x == 0 && span_find(fit->kernel->body, "blockDim"))
+        return BLOCK_ANY;
     if (fit->trace.cooperates || axis_count(fit) == 0 || takes_channel_from_z(fit) || (own.x > 0 && !is_exact(fit, trimmed)))
         return BLOCK_FIXED;
     const int wide = axis_count(fit) == 1 ? 8 : 1;

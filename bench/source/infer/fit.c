@@ -57,7 +57,7 @@ bool read_formulas(Fit *fit, const char *text, const Expr **formulas, int most) 
         return true;
     Text names = {0};
     for (size_t i = 0; i < terms->name_count; i++)
-        if (terms->names[i] != terms->channel || terms->channels != NONE)
+        if (!terms->names[i]->definition && (terms->names[i] != terms->channel || terms->channels != NONE))
             text_add(&names, "%s, ", terms->names[i]->name);
     return ask(fit, "the formula \"%s\" makes no sense at `%s`. It may use %sthe file's constants, ceil, min and max.", text, culprit,
                arena_take(fit->arena, &names));

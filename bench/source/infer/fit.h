@@ -99,6 +99,12 @@ typedef struct Fit {
 /* The first six members are the caller's to set. False leaves a `question`. */
 bool fit_kernel(Fit *fit);
 
+/* The parameter of this name, or NONE. */
+int terms_param(const Terms *terms, const char *name);
+const Expr *terms_channels(const Fit *fit, int buffer);
+/* A buffer's elements times its channels. */
+const Expr *terms_samples(const Fit *fit, int buffer);
+
 /* Whether a name says that a kernel does this workload's job (1), another one (-1), or neither (0). */
 int name_suits_workload(const char *name, const PbWorkload *workload);
 

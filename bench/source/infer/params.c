@@ -1,4 +1,5 @@
 /* The numbers that are not sizes: a radius, channels, coefficients, scale factors and tiles. */
+#include "bench/declared/declared.h"
 #include "bench/source/infer/probe.h"
 
 #include <math.h>
@@ -141,7 +142,24 @@ static void bind_by_name(Fit *fit, Slot *slot) {
         slot_bind(slot, terms->block[0]->expr);
 }
 
+static bool bind_declared_scalars(Fit *fit) {
+    const char *name;
+    for (int i = 0; (name = declared_scalar_name(fit->terms.workload, i)); i++)
+        FOR_EACH_SLOT(slot, fit) {
+            const char *text = declared_scalar_formula(fit->terms.workload, i);
+            const Expr *formula;
+            if (!slot_is_open(slot) || is_constant(slot) || !names_match(slot->name, name))
+                continue;
+            if (strchr(text, '^') || strstr(text, "//") || (slot->type.is_real && strchr(text, '/')) || !read_formulas(fit, text, &formula, 1))
+                return ask(fit, "the formula of `%s` is not one that C reads alike. Give it as C would have it: --bind %s=FORMULA.", name, slot->name);
+            slot_bind(slot, formula);
+        }
+    return true;
+}
+
 bool bind_params(Fit *fit) {
+    if (!bind_declared_scalars(fit))
+        return false;
     FOR_EACH_SLOT(slot, fit) {
         const int param = terms_param(&fit->terms, slot->name);
         if (slot_is_open(slot) && !is_constant(slot))

@@ -21,10 +21,8 @@ bool read_formulas(Fit *fit, const char *text, const Expr **formulas, int most);
 
 /* terms.c */
 void terms_init(Fit *fit);
-int terms_param(const Terms *terms, const char *name);
 /* Takes a parameter's value from the file, unless the user gave one. `from` is NULL if the kernel takes others too. */
 void terms_learn(Fit *fit, int param, double value, const char *from);
-const Expr *terms_channels(const Fit *fit, int buffer);
 const Expr *terms_elements(const Fit *fit, int buffer);
 
 /* words.c. A name is split at underscores, capitals and digits; `list` is in lower case. */

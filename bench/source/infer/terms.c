@@ -26,6 +26,8 @@ static void add_names(Fit *fit) {
         terms->block[axis] = add_name(fit, name, name, false);
         fit->trace.block_dim[axis]->definition = terms->block[axis]->expr;
     }
+    for (int axis = 0; axis < 3; axis++) /* as a declared workload's constraints spell them */
+        add_name(fit, arena_format(arena, "block_%c", "xyz"[axis]), terms->block[axis]->code, false)->definition = terms->block[axis]->expr;
 }
 
 /* Gives each size a value of its own, and sees where it turns up. */
@@ -113,4 +115,15 @@ const Expr *terms_elements(const Fit *fit, int buffer) {
             product = expr_binary(fit->arena, OP_MUL, product, fit->terms.size[size]->expr);
     }
     return product;
+}
+
+const Expr *terms_samples(const Fit *fit, int buffer) {
+    const Terms *terms = &fit->terms;
+    const PbDim3 extent = terms->buffers[buffer].extent;
+    const int64_t extents[] = {extent.x, extent.y, extent.z};
+    const Expr *samples = expr_binary(fit->arena, OP_MUL, terms_elements(fit, buffer), terms_channels(fit, buffer));
+    for (int dimension = 0; dimension < 3; dimension++)
+        if (terms->extents[buffer][dimension] == NONE)
+            samples = expr_binary(fit->arena, OP_MUL, samples, expr_number(fit->arena, (double)extents[dimension]));
+    return samples;
 }

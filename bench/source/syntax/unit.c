@@ -11,8 +11,10 @@ typedef struct Preprocessor {
     Unit *unit;
     const char **once; /* files that said #pragma once */
     size_t once_count;
-    const char **macro_names; /* every one that the file defined or tested */
+    const char **macro_names; /* every one that the file defined */
     size_t macro_name_count;
+    const char **tested; /* the words of its conditions */
+    size_t tested_count;
     const Define *added; /* macros that the file leaves to the command line */
     size_t added_count;
     const char *pragma;
@@ -135,6 +137,8 @@ static bool branch(Preprocessor *pre, Conditions *conditions, const Token *word,
     conditions->depth += opens - is(word, "endif");
     if (is(word, "endif"))
         return true;
+    for (const Token *token = line.begin; token < line.end; token++)
+        *PUSH(pre->unit->arena, pre->tested, pre->tested_count) = token->text;
     Macros *macros = &pre->unit->macros;
     const int depth = conditions->depth;
     const bool was_on = opens ? !conditions->level[depth - 1].is_on : conditions->level[depth].was_on;
@@ -225,6 +229,9 @@ bool unit_read(Arena *arena, Reading reading, Unit *unit, Error *error) {
         if (!listed(pre.macro_names, pre.macro_name_count, define.name) &&
             !is_template_parameter(&trial, define.name) && !constants_redefine(arena, &trial, define))
             *PUSH(arena, added, pre.added_count) = define;
+        if (!listed(pre.macro_names, pre.macro_name_count, define.name) && !listed(pre.tested, pre.tested_count, define.name) &&
+            !span_find((Span){unit->tokens.items, unit->tokens.items + unit->tokens.count}, define.name))
+            unit->unused_define = define.name;
     }
     pre.added = added;
     if (added && !preprocess(&pre))

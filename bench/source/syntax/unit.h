@@ -57,6 +57,7 @@ typedef struct Unit {
     size_t header_count;
     const char **missing; /* those of them that were named in quotes */
     size_t missing_count;
+    const char *unused_define; /* one that the file never names, or NULL */
 } Unit;
 
 bool unit_read(Arena *arena, Reading reading, Unit *unit, Error *error);

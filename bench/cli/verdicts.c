@@ -1,0 +1,212 @@
+#include "bench/cli/verdicts.h"
+
+#include "bench/base/file.h"
+#include "bench/base/memory.h"
+#include "bench/cli/files.h"
+#include "bench/report/diagnosis.h"
+#include "bench/report/escape.h"
+#include "bench/report/format.h"
+#include "bench/source/source.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { LABEL_WIDTH = 11, MOST_NAME_WIDTH = 48 };
+
+static bool is_same_kernel(const Result *a, const Result *b) {
+    return text_equal(a->variant, b->variant) && text_equal(a->workload, b->workload) && text_equal(a->source, b->source);
+}
+
+static int weight_of(Status status) {
+    return status_is_failure(status) ? 2 : status == STATUS_OK;
+}
+
+static int by_file(const void *a, const void *b) {
+    const Result *left = ((const Verdict *)a)->telling, *right = ((const Verdict *)b)->telling;
+    const int order = strverscmp(left->source, right->source);
+    return order ? order : (left > right) - (left < right);
+}
+
+static void count_case(Verdict *verdict, const Result *result) {
+    if (!verdict->telling || weight_of(result->status) > weight_of(verdict->telling->status))
+        verdict->telling = result;
+    const Result *best = verdict->fastest;
+    if (result_has_time(result) && (!best || !text_equal(best->group, result->group) || result->time_us.median < best->time_us.median))
+        verdict->fastest = result;
+    verdict->passed += result->status == STATUS_OK;
+    verdict->skipped += result->status == STATUS_SKIPPED;
+    verdict->failed += status_is_failure(result->status);
+}
+
+Verdicts verdicts_of(const Results *results) {
+    Verdicts all = {0};
+    for (const Result *result = results->items; result < results->items + results->count; result++) {
+        size_t i = all.count;
+        while (result->source && i > 0 && !is_same_kernel(all.items[i - 1].telling, result))
+            i--;
+        if (result->source)
+            count_case(i > 0 ? &all.items[i - 1] : APPEND(all.items, all.count), result);
+    }
+    if (all.count > 0)
+        qsort(all.items, all.count, sizeof *all.items, by_file);
+    for (size_t i = 0; i < all.count; i++)
+        all.file_count += i == 0 || !text_equal(all.items[i].telling->source, all.items[i - 1].telling->source);
+    return all;
+}
+
+bool verdict_is_question(const Verdict *verdict) {
+    return verdict->telling->reason && text_starts_with(verdict->telling->reason, SOURCE_QUESTION);
+}
+
+static const char *verdict_word(const Verdict *verdict) {
+    return verdict_is_question(verdict) ? "not_checked" : status_names[verdict->telling->status];
+}
+
+/* One sentence: why it failed, or for which sizes it is right. */
+static char *summary_of(const Verdict *verdict) {
+    const Result *result = verdict->telling;
+    if (verdict_is_question(verdict))
+        return text_printable(result->reason + strlen(SOURCE_QUESTION));
+    if (result->status != STATUS_OK)
+        return diagnosis_headline(result);
+    const char *limits = result->notes ? strstr(result->notes, "\nSizes: ") : NULL;
+    limits = limits ? limits + strlen("\nSizes: ") : NULL;
+    return limits ? text_format("The kernel is right, for %.*s.", (int)strcspn(limits, "\n"), limits) : xstrdup("The kernel is right.");
+}
+
+static void add_labelled(Text *text, const char *label, const char *words, bool verbatim) {
+    char *lines = text_printable(words);
+    for (char *rest = lines; rest && *rest; label = "") {
+        text_add(text, "  %-*s", LABEL_WIDTH, label);
+        text_add_wrapped(text, strsep(&rest, "\n"), 2 + LABEL_WIDTH, 2 + LABEL_WIDTH, verbatim ? SIZE_MAX : TERMINAL_WIDTH);
+    }
+    free(lines);
+}
+
+static void add_notes(Text *text, const Result *result) {
+    char *notes = xstrdup(result->notes);
+    for (char *rest = notes; rest;) {
+        char *line = strsep(&rest, "\n");
+        const size_t label = strcspn(line, ": ");
+        const bool has_label = line[label] == ':' && line[label + 1] == ' ' && label < LABEL_WIDTH;
+        if (has_label)
+            line[label] = '\0';
+        if (!text_equal(line, result->status == STATUS_OK ? "Sizes" : "Scope"))
+                add_labelled(text, has_label ? line : "Note", has_label ? line + label + 2 : line, false);
+    }
+    free(notes);
+}
+
+/* The part of an id that tells the cases of one kernel apart. */
+static const char *case_of(const Result *result) {
+    return result->id + strlen(result->workload) + strlen(result->variant) + 2;
+}
+
+static void add_cases(Text *text, const Results *results, const Verdict *verdict) {
+    Text passed = {0}, failed = {0};
+    for (const Result *it = results->items; it < results->items + results->count; it++) {
+        if (!is_same_kernel(it, verdict->telling) || it->status == STATUS_COMPILE_ERROR || (it == verdict->telling && it->status == STATUS_SKIPPED))
+            continue;
+        Text *list = it->status == STATUS_OK ? &passed : &failed;
+        char *skip = it->status == STATUS_SKIPPED ? text_format("%s: %s", case_of(it), it->reason) : NULL;
+        if (!skip)
+            text_add(list, "%s%s", list->length > 0 ? ", " : "", case_of(it));
+        else if (verdict->skipped <= 8 && !text_equal(it->reason, verdict->telling->reason))
+            add_labelled(text, "Skipped", skip, false);
+        free(skip);
+    }
+    if (passed.length > 0)
+        add_labelled(text, "Passed", passed.data, false);
+    if (failed.length > 0 && passed.length > 0)
+        add_labelled(text, "Failed", failed.data, false);
+    text_free(&passed);
+    text_free(&failed);
+}
+
+void text_add_verdict(Text *text, const Results *results, const Verdict *verdict) {
+    const Result *result = verdict->telling;
+    char *summary = summary_of(verdict);
+    text_add(text, "%s: ", verdict_word(verdict));
+    text_add_one_line(text, result->variant);
+    text_add(text, " as %s, on %s\n  ", result->workload, results->device.kind == DEVICE_CPU ? "the CPU device" : results->device.name);
+    text_add_wrapped(text, summary, 2, 2, TERMINAL_WIDTH);
+    free(summary);
+    Details details = verdict->failed > 0 && !verdict_is_question(verdict) ? diagnosis_details(result) : (Details){0};
+    for (const Detail *it = details.items; it < details.items + details.count; it++)
+        if (!text_equal(it->label, "Pattern") && (result->status != STATUS_COMPILE_ERROR || !text_equal(it->label, "Reproduce")))
+            add_labelled(text, it->label, it->words, it->verbatim);
+    details_free(&details);
+    if (result->status != STATUS_COMPILE_ERROR || !strstr(result->reason, "\n") || strstr(result->reason, "adapter"))
+        add_notes(text, result);
+    add_cases(text, results, verdict);
+}
+
+void text_add_verdict_table(Text *text, const Verdicts *verdicts) {
+    int width = 0;
+    for (size_t i = 0; i < verdicts->count; i++) {
+        const int length = (int)strlen(verdicts->items[i].telling->variant);
+        width = length > width && length <= MOST_NAME_WIDTH ? length : width;
+    }
+    for (const Verdict *it = verdicts->items; it < verdicts->items + verdicts->count; it++) {
+        char *summary = summary_of(it), *line = text_format("%-*s  %-13s  %s", width, it->telling->variant, verdict_word(it), summary);
+        text_add_one_line(text, line);
+        text_add(text, "\n");
+        free(summary);
+        free(line);
+    }
+}
+
+static void add_csv_row(Text *csv, const Verdict *verdict, const char *feedback) {
+    const Result *result = verdict->telling, *fastest = verdict->fastest;
+    char *summary = summary_of(verdict);
+    const char *const fields[] = {result->source, result->variant, result->workload, verdict_word(verdict), summary,
+                                  result->diagnosis.pattern, fastest ? fastest->id : NULL};
+    for (int i = 0; i < PB_COUNT(fields); i++) {
+        text_add_csv_field(csv, fields[i]);
+        text_add(csv, ",");
+    }
+    if (fastest)
+        text_add(csv, "%.6g", fastest->time_us.median);
+    text_add(csv, ",%zu,%zu,%zu,", verdict->passed, verdict->failed, verdict->skipped);
+    text_add_csv_field(csv, feedback);
+    text_add(csv, "\n");
+    free(summary);
+}
+
+/* "feedback/ada/blur.cu.txt": as much of the path as tells it from the others. */
+static char *feedback_name(const Verdicts *all, const char *path) {
+    const char *tail = path_name(path);
+    for (size_t i = 0; i < all->count; i++)
+        tail = source_distinct_tail(path, tail, all->items[i].telling->source);
+    return text_format("feedback/%s.txt", strstr(tail, "../") ? path_name(path) : tail);
+}
+
+static bool write_in(const char *folder, const char *name, Text *text, Error *error) {
+    char *path = path_join(folder, name), *parent = path_folder(path);
+    const bool ok = folder_create(parent, error) && file_replace(path, text->data, text->length, error);
+    text_free(text);
+    free(path);
+    free(parent);
+    return ok;
+}
+
+bool files_write_feedback(const Results *results, const char *folder, Error *error) {
+    const Verdicts all = verdicts_of(results);
+    Text csv = {0}, feedback = {0};
+    text_add(&csv, "file,variant,workload,verdict,summary,pattern,fastest_case,fastest_us,passed,failed,skipped,feedback\n");
+    bool ok = true;
+    for (size_t i = 0; ok && i < all.count; i++) {
+        const char *source = all.items[i].telling->source;
+        char *name = feedback_name(&all, source);
+        add_csv_row(&csv, &all.items[i], name);
+        text_add(&feedback, "%s", feedback.length > 0 ? "\n" : "");
+        text_add_verdict(&feedback, results, &all.items[i]);
+        if (i + 1 == all.count || !text_equal(source, all.items[i + 1].telling->source))
+            ok = write_in(folder, name, &feedback, error);
+        free(name);
+    }
+    ok = ok && (all.count == 0 || write_in(folder, "verdicts.csv", &csv, error));
+    text_free(&csv);
+    free(all.items);
+    return ok;
+}

@@ -1,0 +1,28 @@
+/* The cases of each of the users' kernels, summed up. */
+#ifndef CLI_VERDICTS_H
+#define CLI_VERDICTS_H
+
+#include "bench/model/results.h"
+
+typedef struct Verdict {
+    const Result *telling; /* the first case that failed; or else that passed; or else the first */
+    const Result *fastest; /* at the size of the last case that has a time, or NULL */
+    size_t passed, failed, skipped;
+} Verdict;
+
+typedef struct Verdicts {
+    Verdict *items; /* the caller's to free */
+    size_t count, file_count;
+} Verdicts;
+
+Verdicts verdicts_of(const Results *results);
+
+/* Whether it waits for the user to say how the kernel is to be launched. */
+bool verdict_is_question(const Verdict *verdict);
+
+/* The verdict, the diagnosis, and how the kernel was launched. */
+void text_add_verdict(Text *text, const Results *results, const Verdict *verdict);
+/* One line each. */
+void text_add_verdict_table(Text *text, const Verdicts *verdicts);
+
+#endif

@@ -1,0 +1,99 @@
+#include "bench/source/module/copy.h"
+
+/* Headers are included for the words that the kernel uses, since some take seconds to compile. */
+static const struct {
+    const char *words, *headers;
+    bool needs_gpu;
+} libraries[] = {
+    {"half __half half2 __half2 __float2half __half2float", "cuda_fp16.h", false},
+    {"__nv_bfloat16 nv_bfloat16 __nv_bfloat162 __float2bfloat16 __bfloat162float", "cuda_bf16.h", false},
+    {"cooperative_groups", "cooperative_groups.h cooperative_groups/reduce.h", false},
+    {"__pipeline_memcpy_async __pipeline_commit", "cuda_pipeline.h", false},
+    {"CUDART_INF_F CUDART_PI_F CUDART_NAN_F", "math_constants.h", false},
+    {"std", "algorithm array cmath cstddef cstdint cstdio limits type_traits", false},
+    {"nvcuda wmma", "mma.h", true},
+    {"cub", "cub/cub.cuh", true},
+    {"cuda thrust cute cutlass CUtensorMap memcpy_async", "", true},
+    {"tex1Dfetch tex2D tex3D surf2Dwrite", "", true},
+};
+
+static bool uses_library(const Copy *copy, int library) {
+    const Token *word = copy_find(copy, libraries[library].words);
+    return word && !unit_declares(copy->fit->unit, word->text);
+}
+
+bool copy_needs_gpu(const Copy *copy) {
+    for (int i = 0; i < PB_COUNT(libraries); i++)
+        if (libraries[i].needs_gpu && uses_library(copy, i))
+            return true;
+    return copy_find(copy, "asm __asm__ __asm") != NULL;
+}
+
+static void add_headers(Text *text, const Copy *copy) {
+    const Unit *unit = copy->fit->unit;
+    for (int i = 0; i < PB_COUNT(libraries); i++)
+        for (const char *name = libraries[i].headers; *name && uses_library(copy, i); name += strspn(name, " ")) {
+            const int length = (int)strcspn(name, " ");
+            text_add(text, "#include <%.*s>\n", length, name);
+            name += length;
+        }
+    for (size_t i = 0; i < unit->header_count && unit->reading.arch > 0; i++) {
+        const char *name = unit->headers[i], *folder = arena_copy(unit->arena, name, strcspn(name, "/."));
+        if (word_in(folder, "cuda thrust cute cutlass cooperative_groups") && copy_find(copy, text_equal(name, "cuda.h") ? "CUtensorMap" : folder))
+            text_add(text, "#include <%s>\n", name);
+    }
+}
+
+/* What OpenCV, stb and NVIDIA's samples would have declared. */
+static void add_stand_ins(Text *text, const Copy *copy) {
+    static const struct {
+        const char *name, *declaration;
+    } common[] = {
+        {"uchar", "typedef unsigned char uchar;"},
+        {"stbi_uc", "typedef unsigned char stbi_uc;"},
+        {"png_byte", "typedef unsigned char png_byte;"},
+        {"BYTE", "typedef unsigned char BYTE;"},
+        {"uint", "typedef unsigned uint;"},
+        {"MIN", "#define MIN(a, b) ((a) < (b) ? (a) : (b))"},
+        {"MAX", "#define MAX(a, b) ((a) > (b) ? (a) : (b))"},
+    };
+    for (int i = 0; i < PB_COUNT(common); i++) {
+        const Token *word = copy_find(copy, common[i].name);
+        if (word && !unit_declares(copy->fit->unit, word->text) && (common[i].declaration[0] != '#' || is(word + 1, "(")))
+            text_add(text, "%s\n", common[i].declaration);
+    }
+}
+
+void text_add_c_string(Text *text, const char *words) {
+    text_add(text, "\"");
+    for (const unsigned char *c = (const unsigned char *)words; *c; c++)
+        text_add(text, *c == '"' || *c == '\\' ? "\\%c" : *c < ' ' ? "\\%03o" : "%c", *c);
+    text_add(text, "\"");
+}
+
+void text_add_copy(Text *text, const Copy *copy) {
+    add_headers(text, copy);
+    add_stand_ins(text, copy);
+    const Tokens *tokens = &copy->fit->unit->tokens;
+    const Token *last = NULL;
+    size_t line_start = 0;
+    for (size_t i = 0; i < tokens->count; i++) {
+        const Token *token = &tokens->items[i];
+        if (!copy->is_kept[i])
+            continue;
+        const bool has_pragma = token->pragma && is_any(token, "for while do");
+        if (has_pragma)
+            text_add(text, "\n#pragma %s", token->pragma);
+        if (has_pragma || !last || last->file != token->file || last->line != token->line) {
+            text_add(text, "\n#line %d ", token->line);
+            text_add_c_string(text, token->file);
+            text_add(text, "\n");
+            line_start = text->length;
+        }
+        const int gap = token->column - 1 - (int)(text->length - line_start);
+        const bool is_apart = token->spaced || token - 1 != last || copy->replacement[i];
+        text_add(text, "%*s%s", !is_apart ? 0 : gap > 0 ? gap : text->length > line_start, "", copy->replacement[i] ? copy->replacement[i] : token->text);
+        last = token;
+    }
+    text_add(text, "\n");
+}

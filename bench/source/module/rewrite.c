@@ -1,0 +1,98 @@
+/* The changes that are made in our copy of a kernel. */
+#include "bench/source/module/copy.h"
+
+static const char **replacement_of(const Copy *copy, const Token *token) {
+    return &copy->replacement[token - copy->fit->unit->tokens.items];
+}
+
+static void replace(Copy *copy, Span span, const char *text) {
+    for (const Token *token = span.begin; token < span.end; token++)
+        *replacement_of(copy, token) = token == span.begin ? text : "";
+}
+
+static const Slot *retyped_slot(const Fit *fit, const Symbol *symbol) {
+    for (const Slot *slot = fit->slots; slot < fit->slots + fit->slot_count; slot++)
+        if (slot->retyped && (!symbol || slot->symbol == symbol))
+            return slot;
+    return NULL;
+}
+
+/* A pointer into a retyped buffer follows it, and so does an integer that has to hold a float from one. */
+static const char *new_type(const Fit *fit, const Site *site) {
+    const Slot *slot = retyped_slot(fit, site->target);
+    if (!slot || (!site->target && !site->holds_data))
+        return NULL;
+    const Type lane = slot->type.record ? slot->type.record->members[0].type : slot->type;
+    const bool is_floated = text_starts_with(slot->retyped, "float") && !lane.is_real;
+    if (site->type.record && text_starts_with(slot->retyped, "float") && text_starts_with(site->type.name, lane.name))
+        return arena_format(fit->arena, "float%zu", site->type.record->member_count);
+    if (text_equal(site->type.name, slot->type.name) && (site->target || is_floated || text_equal(slot->retyped, "uchar3") || (site->type.pointers == 0 && lane.bytes == 8)))
+        return site->type.pointers > 0 ? arena_format(fit->arena, "%s *", slot->retyped) : slot->retyped;
+    return is_floated && !site->target && !site->type.is_real && !site->type.record && site->type.bytes > 1 ? "float" : NULL;
+}
+
+/* `int i, sum;` becomes `int i; float sum;`. */
+static void split_declaration(Copy *copy, const Site *site, const char *type) {
+    Arena *arena = copy->fit->arena;
+    *replacement_of(copy, site->comma) =
+        arena_format(arena, "; %s %s %s ", span_text(arena, (Span){site->specifiers.begin, site->base.begin}),
+                     type ? type : span_text(arena, site->base), span_text(arena, (Span){site->base.end, site->specifiers.end}));
+}
+
+static bool lies_in_unit(const Unit *unit, const Token *token) {
+    return (uintptr_t)token >= (uintptr_t)unit->tokens.items && (uintptr_t)token < (uintptr_t)(unit->tokens.items + unit->tokens.count);
+}
+
+void copy_retype(Copy *copy) {
+    const Fit *fit = copy->fit;
+    const Slot *slot = retyped_slot(fit, NULL);
+    Site *const *sites = fit->trace.sites;
+    for (size_t i = 0; slot && i < fit->trace.site_count; i++) {
+        const char *type = new_type(fit, sites[i]);
+        if (!type || !lies_in_unit(fit->unit, sites[i]->base.begin))
+            continue;
+        if (!sites[i]->comma)
+            replace(copy, sites[i]->base, type);
+        for (size_t j = 0; j < fit->trace.site_count; j++)
+            if (sites[j]->comma && sites[j]->base.begin == sites[i]->base.begin)
+                split_declaration(copy, sites[j], new_type(fit, sites[j]));
+    }
+    /* Casts and constructors of vectors are not declarations. */
+    const char *lane = slot && text_starts_with(slot->retyped, "float") ? (slot->type.record ? slot->type.record->members[0].type : slot->type).name : NULL;
+    for (const Token *token = fit->unit->tokens.items; lane && token->kind != TOKEN_END; token++) {
+        const char *word = token->text + (text_starts_with(token->text, "make_") ? strlen("make_") : 0);
+        if (text_starts_with(word, lane) && word_in(word + strlen(lane), "2 4"))
+            *replacement_of(copy, token) = arena_format(fit->arena, "%.*sfloat%s", (int)(word - token->text), token->text, word + strlen(lane));
+        else if (is(token, "double") && is(token, lane))
+            *replacement_of(copy, token) = "float";
+    }
+}
+
+/* `extern __shared__ float tile[];` becomes a pointer: see kernels/emulation/cuda.h. */
+static void adapt_dynamic_shared(Copy *copy, Span declaration, bool is_in_function) {
+    for (const Token *token = declaration.begin; token < declaration.end; token++) {
+        const Token *end = skip_attributes(token);
+        if (end > token)
+            replace(copy, (Span){token, end}, "");
+        if (is_any(token, "extern __shared__ __device__"))
+            *replacement_of(copy, token) = is(token, "extern") && !is_in_function ? "extern PB_PER_CORE" : "";
+        if (token->kind != TOKEN_WORD || !is(token + 1, "[") || !is(token + 2, "]"))
+            continue;
+        replace(copy, (Span){token, token + 3}, arena_format(copy->fit->arena, "(*const %s)", token->text));
+        end = skip_until(token, ", ;");
+        *replacement_of(copy, end) = arena_format(copy->fit->arena, " PB_EXTERN_SHARED%s%s", is_in_function ? "" : "_AT_FILE_SCOPE", end->text);
+    }
+}
+
+void copy_adapt_to_cpu(Copy *copy) {
+    const Declarations *all = &copy->fit->unit->declarations;
+    for (const Declaration *it = all->items; it < all->items + all->count; it++)
+        for (const Token *token = it->all.begin; token + 1 < it->all.end; token++) {
+            const Span head = {token, token + 3 < it->all.end ? token + 3 : it->all.end};
+            if (is_any(token, "extern __shared__") && span_find(head, "extern") && span_find((Span){token, skip_until(token, "; {")}, "__shared__")) {
+                const Span declaration = {token, skip_until(token, ";")};
+                adapt_dynamic_shared(copy, declaration, it->kind != DECLARES_VARIABLE);
+                token = declaration.end;
+            }
+        }
+}

@@ -1,0 +1,153 @@
+/* Which declarations a kernel needs: those that it names, and so on. */
+#include "bench/source/module/copy.h"
+
+typedef struct Selection {
+    Copy copy;
+    const Unit *unit;
+    bool *is_chosen; /* by declaration */
+} Selection;
+
+static size_t index_of(const Unit *unit, const Token *token) {
+    return (size_t)(token - unit->tokens.items);
+}
+
+static void mark(Selection *selection, Span span, bool is_kept) {
+    for (const Token *token = span.begin; token < span.end; token++)
+        selection->copy.is_kept[index_of(selection->unit, token)] = is_kept;
+}
+
+bool unit_declares(const Unit *unit, const char *name) {
+    for (size_t i = 0; i < unit->declarations.count; i++)
+        if (unit->declarations.items[i].kind != DECLARES_USING && declaration_names(&unit->declarations.items[i], name))
+            return true;
+    return false;
+}
+
+static bool is_device_function(const Unit *unit, const Token *name) {
+    for (size_t i = 0; i < unit->declarations.count; i++)
+        if (unit->declarations.items[i].is_device && declaration_names(&unit->declarations.items[i], name->text))
+            return true;
+    return false;
+}
+
+/* Whether a variable of the host's gets its value without any code being run. */
+static bool is_plain_variable(const Unit *unit, const Declaration *variable) {
+    static const char harmless[] = "sizeof int float double unsigned long size_t min max ceil floor sqrt sqrtf pow dim3";
+    for (const Token *token = variable->all.begin; token < variable->all.end; token++) {
+        const bool is_call = token->kind == TOKEN_WORD && is(token + 1, "(") && token != variable->names[0];
+        if (is_any(token, "new string vector") || (is_call && !is_any(token, harmless) && !is_device_function(unit, token)))
+            return false;
+    }
+    const Token *type = variable->names[0] - 1;
+    while (type > variable->all.begin && is_any(type, "const constexpr static inline"))
+        type--;
+    for (size_t i = 0; i < unit->declarations.count; i++) {
+        const Declaration *it = &unit->declarations.items[i];
+        if (it->kind == DECLARES_TYPE && declaration_names(it, type->text))
+            return !span_find(it->body, "(");
+    }
+    return is_any(type, "* int float double unsigned long short char bool auto uint dim3") || text_ends_with(type->text, "_t");
+}
+
+bool unit_is_inert(const Unit *unit) {
+    for (const Declaration *it = unit->declarations.items; it < unit->declarations.items + unit->declarations.count; it++)
+        if (span_find(it->head, "constructor destructor") ||
+            (it->kind == DECLARES_VARIABLE && !it->is_device && it->name_count > 0 && !is_plain_variable(unit, it)))
+            return false;
+    return true;
+}
+
+static bool may_keep(const Unit *unit, const Declaration *it) {
+    if (it->kind == DECLARES_VARIABLE)
+        return it->is_device || (span_find(it->head, "const") && is_plain_variable(unit, it));
+    return it->kind == DECLARES_TYPE || (it->kind == DECLARES_FUNCTION && it->is_device && !it->is_kernel);
+}
+
+static void choose(Selection *selection, const Declaration *declaration);
+
+static void choose_named(Selection *selection, const Token *word) {
+    const Declarations *all = &selection->unit->declarations;
+    const bool is_member = word > selection->unit->tokens.items && is_any(word - 1, ". ->");
+    for (const Declaration *it = all->items; it < all->items + all->count; it++)
+        if (!selection->is_chosen[it - all->items] && declaration_names(it, word->text) &&
+            (!is_member || it->kind == DECLARES_FUNCTION) && may_keep(selection->unit, it))
+            choose(selection, it);
+}
+
+/* A struct that both sides use may have methods that allocate or print. */
+static void drop_host_methods(Selection *selection, const Declaration *type) {
+    if (type->body.end - type->body.begin < 2 || span_find(type->head, "enum"))
+        return;
+    const Declarations members = declarations_split(selection->unit->arena, (Span){type->body.begin + 1, type->body.end - 1});
+    for (const Declaration *it = members.items; it < members.items + members.count; it++)
+        if (it->kind == DECLARES_FUNCTION && !it->is_device && !span_find(it->all, "default"))
+            mark(selection, it->all, false);
+}
+
+static void choose(Selection *selection, const Declaration *declaration) {
+    selection->is_chosen[declaration - selection->unit->declarations.items] = true;
+    mark(selection, declaration->all, true);
+    if (declaration->kind == DECLARES_TYPE)
+        drop_host_methods(selection, declaration);
+    for (const Token *token = declaration->all.begin; token < declaration->all.end; token++)
+        if (token->kind == TOKEN_WORD && selection->copy.is_kept[index_of(selection->unit, token)])
+            choose_named(selection, token);
+}
+
+const Token *copy_find(const Copy *copy, const char *list) {
+    const Tokens *tokens = &copy->fit->unit->tokens;
+    for (size_t i = 0; i < tokens->count; i++)
+        if (copy->is_kept[i] && tokens->items[i].kind == TOKEN_WORD && is_any(&tokens->items[i], list))
+            return &tokens->items[i];
+    return NULL;
+}
+
+static bool is_own_namespace(const Unit *unit, const Token *name) {
+    for (size_t i = 0; i < unit->declarations.count; i++)
+        if (unit->declarations.items[i].kind == DECLARES_SCOPE && span_find(unit->declarations.items[i].all, name->text))
+            return true;
+    return false;
+}
+
+/* Kept only where the kernel may need it, since it may name a library that is not installed. */
+static bool needs_using(const Selection *selection, const Declaration *it) {
+    const Token *first = it->all.begin, *last = it->all.end - 1 - (it->all.end - first > 1);
+    const Copy *copy = &selection->copy;
+    if (is(first, "namespace") || !is(first + 1, "namespace"))
+        return copy_find(copy, is(first, "namespace") ? first[1].text : last->text) != NULL;
+    if (span_find(it->all, "cooperative_groups"))
+        return copy_find(copy, "this_thread_block this_grid thread_block tiled_partition coalesced_threads") != NULL;
+    if (span_find(it->all, "nvcuda"))
+        return copy_find(copy, "wmma fragment") != NULL;
+    if (span_find(it->all, "std"))
+        return is(last, "std") && copy_find(copy, "numeric_limits is_same is_same_v array");
+    return is_own_namespace(selection->unit, last);
+}
+
+/* Nothing names an operator, so one is kept if every type that it mentions is. */
+static bool needs_operator(const Selection *selection, const Declaration *it) {
+    if (it->kind != DECLARES_FUNCTION || !it->is_device || !declaration_names(it, "operator"))
+        return false;
+    const Token *type = it->parameters.begin;
+    while (is_any(type, "const volatile"))
+        type++;
+    return copy_find(&selection->copy, type->text) != NULL;
+}
+
+Copy copy_select(const Fit *fit) {
+    const Unit *unit = fit->unit;
+    const Declarations *all = &unit->declarations;
+    Selection selection = {{fit, arena_alloc(fit->arena, unit->tokens.count + 1), arena_alloc(fit->arena, (unit->tokens.count + 1) * sizeof(char *))},
+                           unit, arena_alloc(fit->arena, all->count)};
+    choose(&selection, fit->kernel);
+    for (const Declaration *it = all->items; it < all->items + all->count; it++)
+        if (!selection.is_chosen[it - all->items] && needs_operator(&selection, it))
+            choose(&selection, it);
+    for (size_t i = all->count; i-- > 0;)
+        if (all->items[i].kind == DECLARES_USING && needs_using(&selection, &all->items[i]))
+            choose(&selection, &all->items[i]);
+    for (const Declaration *it = all->items; it < all->items + all->count; it++)
+        if (it->kind == DECLARES_SCOPE)
+            mark(&selection, it->all, true);
+    return selection.copy;
+}

@@ -1,0 +1,153 @@
+#include "bench/source/source.h"
+
+#include "bench/base/file.h"
+#include "bench/base/memory.h"
+#include "bench/source/cache.h"
+#include "bench/source/module/compile.h"
+#include "bench/source/submissions.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { ARCH_WITHOUT_DEVICE = 80 };
+
+/* The first error as a headline, and then what the compiler said, without the folder of the file. */
+static char *explain_failure(const Draft *draft, const char *output) {
+    char *parent = path_folder(draft->sweep.variants->source), *folder = text_format("%s/", parent);
+    Text said = {0}, text = {0};
+    for (const char *at = output; *at;)
+        if (text_starts_with(at, folder))
+            at += strlen(folder);
+        else
+            text_add_bytes(&said, at++, 1);
+    const char *lines = said.data ? said.data : "", *first = strstr(lines, "error");
+    while (first && first > lines && first[-1] != '\n')
+        first--;
+    text_add(&text, "It does not compile: %.*s\n%s", first ? (int)strcspn(first, "\n") : 0, first ? first : "", lines);
+    if (draft->missing)
+        text_add(&text, "%sThese headers were not found: %s. Add -I FOLDER, or --define a missing constant.", text_ends_with(text.data, "\n") ? "" : "\n", draft->missing);
+    text_free(&said);
+    free(parent);
+    free(folder);
+    return text_take(&text);
+}
+
+/* False if the trouble is the machine's. */
+static bool build_draft(const Compiler *compiler, Draft *draft, Error *error) {
+    Variant *variant = draft->sweep.variants;
+    const Words none = {0};
+    variant->module = compiler_build(compiler, draft->source, &none, error);
+    uint64_t key = compiler_key(compiler, draft->source, &none);
+    Error ignored;
+    if (!variant->module && error->status == EXIT_KERNEL && draft->as_written) {
+        variant->module = compiler_build(compiler, draft->as_written, &draft->as_written_flags, &ignored);
+        key = compiler_key(compiler, draft->as_written, &draft->as_written_flags);
+        if (variant->module)
+            text_set(&variant->notes, "%s\nNote: The whole file was compiled, as the kernel needs more than its device code.", variant->notes);
+    }
+    variant->fingerprint = text_format("%016" PRIx64, key);
+    if (variant->module || error->status != EXIT_KERNEL)
+        return variant->module != NULL;
+    variant->compile_error = explain_failure(draft, error->message);
+    variant->flags |= PB_OWN_BLOCK; /* one row says it */
+    draft->sweep.size_count = 1;
+    return true;
+}
+
+static bool build_all(const Submissions *all, const DeviceInfo *device, Error *error) {
+    Draft **drafts = NULL;
+    size_t count = 0;
+    for (const Submission *it = all->items; it < all->items + all->count; it++)
+        for (size_t i = 0; i < it->draft_count; i++)
+            if (it->drafts[i].source)
+                *APPEND(drafts, count) = &it->drafts[i];
+    Compiler compiler = {0};
+    const bool is_open = count > 0 && compiler_open(device, &compiler, error);
+    bool ok = is_open || count == 0;
+    if (is_open && count > 4)
+        notice("building %zu kernels", count);
+#pragma omp parallel for schedule(dynamic) num_threads(process_cores()) if (count > 1)
+    for (size_t i = 0; i < (is_open ? count : 0); i++) {
+        Error own;
+        if (!build_draft(&compiler, drafts[i], &own)) {
+#pragma omp critical
+            {
+                *error = own;
+                ok = false;
+            }
+        }
+    }
+    compiler_close(&compiler);
+    free(drafts);
+    cache_trim();
+    return ok;
+}
+
+static bool has_same_problems(const Sweep *a, const Sweep *b) {
+    bool same = a->size_count == b->size_count && memcmp(a->sizes, b->sizes, a->size_count * sizeof *a->sizes) == 0;
+    for (int i = 0; i < a->workload->param_count; i++)
+        same &= a->params[i].values[0].number == b->params[i].values[0].number;
+    return same;
+}
+
+/* The built-in variants run on the problems that a user's kernel does, so that it is ranked among them. */
+static void add_ladder(Config *result, size_t first, const Sweep *original, const Sweep *problems) {
+    for (size_t i = first; i < result->sweep_count; i++)
+        if (!result->sweeps[i].variants->source && has_same_problems(&result->sweeps[i], problems))
+            return;
+    Sweep model = *problems;
+    model.variant_count = 0;
+    model.blocks = original->blocks;
+    model.block_count = original->block_count;
+    Sweep ladder = sweep_copy(&model);
+    for (const Variant *it = original->variants; it < original->variants + original->variant_count; it++)
+        if (!it->source || it->name)
+            *APPEND(ladder.variants, ladder.variant_count) = variant_copy(it);
+    if (ladder.variant_count > 0)
+        *APPEND(result->sweeps, result->sweep_count) = ladder;
+    else
+        sweep_free(&ladder);
+}
+
+static void replace_sweeps(Config *config, Submissions *all) {
+    Config result = {0};
+    Submission *it = all->items, *end = all->items + all->count;
+    for (Sweep *sweep = config->sweeps; sweep < config->sweeps + config->sweep_count; sweep++) {
+        const size_t first = result.sweep_count;
+        /* What a config asks of the built-in variants stands, whatever becomes of the files beside them. */
+        if (config->path || it == end || it->sweep != sweep)
+            add_ladder(&result, first, sweep, sweep);
+        for (; it < end && it->sweep == sweep; it++)
+            for (Draft *draft = it->drafts; draft < it->drafts + it->draft_count; draft++) {
+                if (!draft->sweep.variants->compile_error)
+                    add_ladder(&result, first, sweep, &draft->sweep);
+                *APPEND(result.sweeps, result.sweep_count) = draft->sweep;
+                draft->sweep = (Sweep){0};
+            }
+        sweep_free(sweep);
+    }
+    free(config->sweeps);
+    config->sweeps = result.sweeps;
+    config->sweep_count = result.sweep_count;
+}
+
+bool sources_prepare(Config *config, const DeviceInfo *device, Error *error) {
+    Arena arena = {0};
+    Submissions all;
+    bool ok = submissions_find(&arena, config, &all, error);
+    const size_t count = ok ? all.count : 0;
+    const int arch = device ? (int)device->arch : ARCH_WITHOUT_DEVICE;
+#pragma omp parallel for schedule(dynamic) num_threads(process_cores()) if (count > 1)
+    for (size_t i = 0; i < count; i++)
+        submission_draft(&all.items[i], arch);
+    ok = ok && (!device || count == 0 || build_all(&all, device, error));
+    if (ok && count > 0)
+        replace_sweeps(config, &all);
+    for (size_t i = 0; i < count; i++) {
+        for (size_t d = 0; d < all.items[i].draft_count; d++)
+            draft_free(&all.items[i].drafts[d]);
+        free(all.items[i].drafts);
+    }
+    arena_free(&arena);
+    return ok;
+}

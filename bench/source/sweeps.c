@@ -1,0 +1,79 @@
+/* The sizes, parameters and blocks that one kernel is run at. */
+#include "bench/base/memory.h"
+#include "bench/source/draft.h"
+
+#include <stdlib.h>
+
+enum { MOST_DEFAULT_BLOCKS = 4 };
+
+static void add_block(Sweep *sweep, const Contract *contract, PbDim3 block) {
+    for (size_t i = 0; i < sweep->block_count; i++)
+        if (memcmp(&sweep->blocks[i], &block, sizeof block) == 0)
+            return;
+    if (contract_takes_block(contract, block) && sweep->block_count < MOST_DEFAULT_BLOCKS)
+        *APPEND(sweep->blocks, sweep->block_count) = block;
+}
+
+static void choose_blocks(Sweep *sweep, const Contract *contract) {
+    if (contract->rule == BLOCK_SPANS_DATA)
+        return;
+    if (sweep->blocks_given) {
+        bool takes_one = false;
+        for (size_t i = 0; i < sweep->block_count; i++)
+            takes_one |= contract_takes_block(contract, sweep->blocks[i]);
+        if (!takes_one && contract->rule == BLOCK_FIXED)
+            *APPEND(sweep->blocks, sweep->block_count) = contract->shape;
+        if (takes_one || contract->rule == BLOCK_FIXED)
+            return;
+    }
+    /* One has unequal sides, which shows a kernel that takes blockDim.x for blockDim.y. */
+    static const int64_t usual[3][4][3] = {{{256}, {64}, {1024}, {128}}, {{16, 16}, {32, 8}, {32, 32}, {8, 8}}, {{8, 8, 8}, {32, 4, 2}, {16, 8, 4}, {32, 16, 2}}};
+    const bool *uses = contract->uses_axis;
+    const int count = uses[0] + uses[1] + uses[2];
+    Sweep own = {0};
+    add_block(&own, contract, contract->shape);
+    for (int i = 0; i < 4 && count > 0; i++) {
+        const int64_t *sides = usual[count - 1][i];
+        add_block(&own, contract, (PbDim3){uses[0] ? sides[0] : 1, uses[1] ? sides[uses[0]] : 1, uses[2] ? sides[count - 1] : 1});
+    }
+    if (!sweep->blocks_given) {
+        free(sweep->blocks);
+        sweep->blocks = NULL;
+        sweep->block_count = 0;
+    }
+    for (size_t i = 0; i < (sweep->blocks_given ? 1 : own.block_count) && i < own.block_count; i++)
+        *APPEND(sweep->blocks, sweep->block_count) = own.blocks[i];
+    free(own.blocks);
+}
+
+static void choose_sizes(Sweep *sweep, const Fit *fit) {
+    Size *sizes = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < sweep->size_count; i++) {
+        const Size size = contract_nearest_size(fit, sweep->sizes[i], sweep->blocks[0]);
+        if (count == 0 || memcmp(&sizes[count - 1], &size, sizeof size) != 0)
+            *APPEND(sizes, count) = size;
+    }
+    free(sweep->sizes);
+    sweep->sizes = sizes;
+    sweep->size_count = count;
+}
+
+Sweep sweep_for_fit(const Sweep *sweep, const Fit *fit) {
+    Sweep bare = *sweep;
+    bare.variant_count = 0;
+    Sweep copy = sweep_copy(&bare);
+    if (!fit) { /* one row is enough to say that there is nothing to run */
+        copy.size_count = copy.block_count = 1;
+        for (int i = 0; i < copy.workload->param_count; i++)
+            copy.params[i].count = 1;
+        return copy;
+    }
+    for (int i = 0; i < copy.workload->param_count; i++)
+        if (fit->learnt[i])
+            copy.params[i].values[0] = fit->terms.problem.param[i];
+    choose_blocks(&copy, &fit->contract);
+    if (!copy.sizes_given && !copy.workload->fixed_data)
+        choose_sizes(&copy, fit);
+    return copy;
+}
