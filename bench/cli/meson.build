@@ -2,20 +2,13 @@
 commands = ['run', 'check', 'list', 'doctor', 'explain', 'report', 'profile', 'compare', 'history', 'merge',
             'export', 'worker']
 
-cli_sources = files('choose.c', 'command.c', 'main.c', 'progress.c', 'provenance.c', 'sweep.c')
+cli_sources = files('choose.c', 'command.c', 'files.c', 'main.c', 'progress.c', 'provenance.c', 'sweep.c',
+                    'verdicts.c')
 command_list = ''
 foreach command : commands
   if fs.is_file(command + '.c')
     cli_sources += files(command + '.c')
     command_list += 'COMMAND(@0@) '.format(command)
-  endif
-endforeach
-if not fs.is_file('files.c')
-  cli_sources += files('without_sources.c')
-endif
-foreach shared : ['files.c']
-  if fs.is_file(shared)
-    cli_sources += files(shared)
   endif
 endforeach
 settings.set('PMPP_COMMANDS', command_list)

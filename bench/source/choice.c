@@ -22,14 +22,16 @@ const char *kernel_label(const Unit *unit, const Declaration *kernel) {
 
 static bool is_named(const Unit *unit, const Declaration *kernel, const char *name) {
     const char *label = kernel_label(unit, kernel);
-    return strcmp(label, name) == 0 || strcmp(arena_format(unit->arena, "%s%s", kernel->scope, label), name) == 0;
+    return strcmp(label, name) == 0 ||
+           strcmp(arena_format(unit->arena, "%s%s", kernel->scope, label), name) == 0;
 }
 
 static const char *find_unknown_name(const Unit *unit, const Request *request) {
     for (size_t k = 0; k < request->kernel_count; k++) {
         bool is_known = false;
         for (size_t i = 0; i < unit->declarations.count; i++)
-            is_known |= is_kernel(&unit->declarations.items[i]) && is_named(unit, &unit->declarations.items[i], request->kernels[k]);
+            is_known |= is_kernel(&unit->declarations.items[i]) &&
+                        is_named(unit, &unit->declarations.items[i], request->kernels[k]);
         if (!is_known)
             return request->kernels[k];
     }
@@ -43,7 +45,13 @@ static bool is_asked_for(const Unit *unit, const Request *request, const Declara
     return request->kernel_count == 0;
 }
 
-typedef enum Standing { OTHER_KIND, NAMED_FOR_ANOTHER_JOB, NAMED_FOR_THIS_JOB_BUT_OTHER_KIND, UNCLEAR, FITS } Standing;
+typedef enum Standing {
+    OTHER_KIND,
+    NAMED_FOR_ANOTHER_JOB,
+    NAMED_FOR_THIS_JOB_BUT_OTHER_KIND,
+    UNCLEAR,
+    FITS
+} Standing;
 
 static Standing standing_of(const Fit *fit) {
     const int suits = name_suits_workload(fit->name, fit->sweep->workload);
@@ -56,12 +64,17 @@ static Fit *no_kernel(Unit *unit, const char *unknown_name) {
     Text names = {0};
     for (size_t i = 0; i < unit->declarations.count; i++)
         if (is_kernel(&unit->declarations.items[i]))
-            text_add(&names, "%s%s", names.length > 0 ? ", " : "", kernel_label(unit, &unit->declarations.items[i]));
+            text_add(&names, "%s%s", names.length > 0 ? ", " : "",
+                     kernel_label(unit, &unit->declarations.items[i]));
     Fit *fit = NEW(unit->arena, Fit);
     if (names.length > 0)
-        fit->question = arena_format(unit->arena, "the file has no kernel named %s. It has %s.", unknown_name, arena_take(unit->arena, &names));
+        fit->question = arena_format(unit->arena, "the file has no kernel named %s. It has %s.", unknown_name,
+                                     arena_take(unit->arena, &names));
     else if (unit->missing_count > 0)
-        fit->question = arena_format(unit->arena, "the file has no __global__ function. If it is in %s, which was not found, add -I FOLDER.", unit->missing[0]);
+        fit->question = arena_format(
+            unit->arena,
+            "the file has no __global__ function. If it is in %s, which was not found, add -I FOLDER.",
+            unit->missing[0]);
     else
         fit->question = "the file has no __global__ function.";
     return fit;
@@ -78,10 +91,16 @@ Fit *choose_kernels(Unit *unit, const Submission *submission, size_t *count, con
     *host = trace_host(unit);
     Fit *fits = arena_alloc(unit->arena, kernel_count(unit) * sizeof *fits), *end = fits;
     Standing best = OTHER_KIND;
-    for (const Declaration *it = unit->declarations.items; it < unit->declarations.items + unit->declarations.count; it++) {
+    for (const Declaration *it = unit->declarations.items;
+         it < unit->declarations.items + unit->declarations.count; it++) {
         if (!is_kernel(it) || !is_asked_for(unit, request, it))
             continue;
-        *end = (Fit){.arena = unit->arena, .unit = unit, .request = request, .sweep = submission->sweep, .kernel = it, .host = host};
+        *end = (Fit){.arena = unit->arena,
+                     .unit = unit,
+                     .request = request,
+                     .sweep = submission->sweep,
+                     .kernel = it,
+                     .host = host};
         fit_kernel(end);
         best = standing_of(end) > best ? standing_of(end) : best;
         end++;

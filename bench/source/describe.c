@@ -9,7 +9,9 @@ const char *describe_kernel(const Fit *fit) {
     text_add(&text, "%s", fit->name);
     for (size_t i = 0; i < fit->template_count; i++) {
         const TemplateArgument *argument = &fit->template_arguments[i];
-        text_add(&text, "%s%s", i ? ", " : "<", argument->type ? argument->type : arena_format(fit->arena, "%.0f", expr_value(argument->number)));
+        text_add(&text, "%s%s", i ? ", " : "<",
+                 argument->type ? argument->type
+                                : arena_format(fit->arena, "%.0f", expr_value(argument->number)));
     }
     text_add(&text, "%s", fit->template_count > 0 ? ">" : "");
     return arena_take(fit->arena, &text);
@@ -41,7 +43,10 @@ const char *describe_block(const Fit *fit) {
         for (int axis = 0; axis < 3; axis++)
             if (!contract->uses_axis[axis])
                 text_add(&text, ignored++ ? " and .%c" : " (it ignores threadIdx.%c", "xyz"[axis]);
-        text_add(&text, "%s", ignored == 0 ? "" : ignored == 1 ? ", so that side is 1)" : ", so those sides are 1)");
+        text_add(&text, "%s",
+                 ignored == 0   ? ""
+                 : ignored == 1 ? ", so that side is 1)"
+                                : ", so those sides are 1)");
     }
     return arena_take(fit->arena, &text);
 }
@@ -66,12 +71,16 @@ const char *describe_sizes(const Fit *fit) {
     }
     for (int i = 0; i < workload->size_count; i++) {
         if (contract->multiple_of[i] && contract->pinned[i] == 0)
-            text_add(&text, "%s%s a multiple of %s", text.length > 0 ? ", " : "", workload->size_keys[i], expr_text(fit->arena, contract->multiple_of[i]));
+            text_add(&text, "%s%s a multiple of %s", text.length > 0 ? ", " : "", workload->size_keys[i],
+                     expr_text(fit->arena, contract->multiple_of[i]));
         if (contract->most[i] > 0 && contract->pinned[i] == 0)
-            text_add(&text, "%s%s up to %" PRId64, text.length > 0 ? ", " : "", workload->size_keys[i], contract->most[i]);
+            text_add(&text, "%s%s up to %" PRId64, text.length > 0 ? ", " : "", workload->size_keys[i],
+                     contract->most[i]);
     }
     const bool is_square = equal == workload->size_count && equal > 1;
-    return text.length == 0 ? NULL : arena_format(fit->arena, is_square ? "square sizes only (%s)" : "%s only", arena_take(fit->arena, &text));
+    return text.length == 0 ? NULL
+                            : arena_format(fit->arena, is_square ? "square sizes only (%s)" : "%s only",
+                                           arena_take(fit->arena, &text));
 }
 
 const char *describe_param(const Fit *fit, int param) {
@@ -84,7 +93,8 @@ const char *describe_param(const Fit *fit, int param) {
 
 static const char *describe_slot(const Fit *fit, const Slot *slot) {
     if (slot->starts_as != NONE)
-        return arena_format(fit->arena, "%s and then %s", fit->terms.buffers[slot->starts_as].name, fit->terms.buffers[slot->buffer].name);
+        return arena_format(fit->arena, "%s and then %s", fit->terms.buffers[slot->starts_as].name,
+                            fit->terms.buffers[slot->buffer].name);
     if (slot->buffer != NONE)
         return fit->terms.buffers[slot->buffer].name;
     if (slot->holds_coefficients)

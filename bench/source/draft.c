@@ -28,7 +28,8 @@ static Variant *add_variant(Drafting *drafting, const Fit *fit, const char *labe
     Text name = {0};
     text_add(&name, "%s%s%s", submission->name, label ? ":" : "", label ? label : "");
     for (size_t i = 0; i < drafting->reading.define_count; i++)
-        text_add(&name, "%c%s=%s", i ? ',' : '@', drafting->reading.defines[i].name, drafting->reading.defines[i].value);
+        text_add(&name, "%c%s=%s", i ? ',' : '@', drafting->reading.defines[i].name,
+                 drafting->reading.defines[i].value);
     for (char *slash = name.data; (slash = strchr(slash, '/'));)
         *slash = ':';
     Variant *variant = APPEND(draft->sweep.variants, draft->sweep.variant_count);
@@ -58,7 +59,8 @@ static char *command_for(const Drafting *drafting, const Fit *fit, const char *l
         return NULL;
     char *here = path_absolute(".");
     const char *path = drafting->reading.path;
-    const bool is_below = text_starts_with(path, here) && path[strlen(here)] == '/' && path[strlen(here) + 1] != '-';
+    const bool is_below =
+        text_starts_with(path, here) && path[strlen(here)] == '/' && path[strlen(here) + 1] != '-';
     Text command = {0};
     text_add(&command, "pmpp-bench");
     add_flag(&command, "check", is_below ? path + strlen(here) + 1 : path);
@@ -76,7 +78,8 @@ static char *command_for(const Drafting *drafting, const Fit *fit, const char *l
             text_add_value(&value, &sweep->workload->params[i], &sweep->params[i].values[v]);
             add_flag(&command, "--param", arena_take(drafting->arena, &value));
         }
-    for (const Define *it = drafting->reading.defines; it < drafting->reading.defines + drafting->reading.define_count; it++)
+    for (const Define *it = drafting->reading.defines;
+         it < drafting->reading.defines + drafting->reading.define_count; it++)
         add_flag(&command, "--define", arena_format(drafting->arena, "%s=%s", it->name, it->value));
     text_add(&command, "%s", drafting->submission->request->flags);
     text_free(&size);
@@ -96,8 +99,13 @@ static void add_as_written(Draft *draft, const Fit *fit) {
     uint64_t content = 0;
     for (size_t i = 0; i < unit->tokens.count; i++)
         content = hash_text(content, unit->tokens.items[i].text);
-    text_add(&text, "// %" PRIx64 "\n#include \"" ADAPTER_HEADER "\"\n#define main pb_authors_main\n#include \"%s\"\n", content, unit->reading.path);
-    for (const char *const *name = (const char *[]){"problem", "block", "channel", "launch", "why", "size", "x", "y", "z", NULL}; *name; name++)
+    text_add(&text,
+             "// %" PRIx64 "\n#include \"" ADAPTER_HEADER
+             "\"\n#define main pb_authors_main\n#include \"%s\"\n",
+             content, unit->reading.path);
+    for (const char *const *name =
+             (const char *[]){"problem", "block", "channel", "launch", "why", "size", "x", "y", "z", NULL};
+         *name; name++)
         text_add(&text, "#undef %s\n", *name);
     text_add_adapter(&text, fit);
     draft->as_written = text_take(&text);
@@ -146,7 +154,8 @@ static void add_fit(Drafting *drafting, const Fit *fit, const char *note, const 
     if (*note)
         text_add(&notes, "Note: %s\n", note);
     if (*drafting->left_out)
-        text_add(&notes, "Note: Left out, as doing another job: %s. --kernel names one.\n", drafting->left_out);
+        text_add(&notes, "Note: Left out, as doing another job: %s. --kernel names one.\n",
+                 drafting->left_out);
     text_add(&notes, "%s", SOURCE_HOST_NOTE);
     variant->notes = text_printable(notes.data);
     text_free(&notes);
@@ -157,7 +166,8 @@ static void add_fit(Drafting *drafting, const Fit *fit, const char *note, const 
 }
 
 static bool is_size_constant(const Fit *fit, const Slot *slot, int size) {
-    return slot->symbol->kind == SYMBOL_CONSTANT && slot->formula == fit->terms.size[size]->expr && !slot->is_stated;
+    return slot->symbol->kind == SYMBOL_CONSTANT && slot->formula == fit->terms.size[size]->expr &&
+           !slot->is_stated;
 }
 
 /* Reads the file again if some of its constants must change, for the kernel's own sake or to be `size`. */
@@ -166,28 +176,37 @@ static void add_with_constants(Drafting *drafting, const Fit *fit, const Size *s
     Define *defines = NULL;
     reading.define_count = 0;
     for (size_t i = 0; i < drafting->reading.define_count + fit->need_count; i++)
-        *PUSH(drafting->arena, defines, reading.define_count) = i < drafting->reading.define_count ? drafting->reading.defines[i] : fit->needs[i - drafting->reading.define_count];
+        *PUSH(drafting->arena, defines, reading.define_count) =
+            i < drafting->reading.define_count ? drafting->reading.defines[i]
+                                               : fit->needs[i - drafting->reading.define_count];
     for (const Slot *slot = fit->slots; size && slot < fit->slots + fit->slot_count; slot++)
         for (int i = 0; i < fit->terms.workload->size_count; i++)
             if (is_size_constant(fit, slot, i) && (double)size->value[i] != slot->own_value)
-                *PUSH(drafting->arena, defines, reading.define_count) = (Define){slot->name, arena_format(drafting->arena, "%" PRId64, size->value[i])};
+                *PUSH(drafting->arena, defines, reading.define_count) =
+                    (Define){slot->name, arena_format(drafting->arena, "%" PRId64, size->value[i])};
     reading.defines = defines;
     Unit *unit = NEW(drafting->arena, Unit);
     Error error;
-    if (reading.define_count == drafting->reading.define_count || !unit_read(drafting->arena, reading, unit, &error) ||
+    if (reading.define_count == drafting->reading.define_count ||
+        !unit_read(drafting->arena, reading, unit, &error) ||
         unit->declarations.count != fit->unit->declarations.count) {
         add_fit(drafting, fit, "", size);
         return;
     }
     const Trace host = trace_host(unit);
-    Fit again = {.arena = fit->arena, .unit = unit, .request = fit->request, .sweep = fit->sweep,
-                 .kernel = unit->declarations.items + (fit->kernel - fit->unit->declarations.items), .host = &host};
+    Fit again = {.arena = fit->arena,
+                 .unit = unit,
+                 .request = fit->request,
+                 .sweep = fit->sweep,
+                 .kernel = unit->declarations.items + (fit->kernel - fit->unit->declarations.items),
+                 .host = &host};
     fit_kernel(&again);
     Text note = {0};
     text_add(&note, "A copy was tested, with");
     for (size_t i = drafting->reading.define_count; i < reading.define_count; i++)
         text_add(&note, " %s=%s", defines[i].name, defines[i].value);
-    text_add(&note, "%s.", size && !fit->sweep->sizes_given ? ", as the file's own size would take too long" : "");
+    text_add(&note, "%s.",
+             size && !fit->sweep->sizes_given ? ", as the file's own size would take too long" : "");
     add_fit(drafting, &again, arena_take(drafting->arena, &note), size);
 }
 
@@ -216,7 +235,8 @@ static void add_kernel(Drafting *drafting, const Fit *fit) {
     bool has_size_constant = false;
     for (size_t slot = 0; !fit->question && slot < fit->slot_count; slot++)
         for (int i = 0; i < fit->terms.workload->size_count; i++)
-            has_size_constant |= is_size_constant(fit, &fit->slots[slot], i) && !unit_define(fit->unit, fit->slots[slot].name);
+            has_size_constant |=
+                is_size_constant(fit, &fit->slots[slot], i) && !unit_define(fit->unit, fit->slots[slot].name);
     const Sweep *sweep = drafting->submission->sweep;
     if (fit->question) {
         add_fit(drafting, fit, "", NULL);
@@ -239,7 +259,12 @@ static void add_combination(Drafting *drafting) {
         return;
     }
     if (unit.unused_define) {
-        add_refusal(drafting, NULL, SOURCE_QUESTION, arena_format(drafting->arena, "--define names %s, but the file has no macro, constant or template parameter of that name.", unit.unused_define));
+        add_refusal(
+            drafting, NULL, SOURCE_QUESTION,
+            arena_format(
+                drafting->arena,
+                "--define names %s, but the file has no macro, constant or template parameter of that name.",
+                unit.unused_define));
         return;
     }
     size_t count;
@@ -252,7 +277,11 @@ void submission_draft(Submission *submission, int arch) {
     const Request *request = submission->request;
     for (size_t i = 0; i < request_combinations(request); i++) {
         Arena arena = {0};
-        Drafting drafting = {&arena, submission, {submission->path, request->include_folders, request->include_count, request_defines(&arena, request, i), request->define_count, arch}, ""};
+        Drafting drafting = {&arena,
+                             submission,
+                             {submission->path, request->include_folders, request->include_count,
+                              request_defines(&arena, request, i), request->define_count, arch},
+                             ""};
         add_combination(&drafting);
         arena_free(&arena);
     }

@@ -16,8 +16,8 @@ typedef struct Submission {
 } Submission;
 
 typedef struct Draft {
-    Sweep sweep;   /* of this one variant, at the sizes, parameters and blocks that it takes */
-    char *source;  /* NULL if there is nothing to compile */
+    Sweep sweep;      /* of this one variant, at the sizes, parameters and blocks that it takes */
+    char *source;     /* NULL if there is nothing to compile */
     char *as_written; /* to try if that does not compile, or NULL */
     Words as_written_flags;
     char *missing; /* the author's headers that were not found, or NULL */

@@ -30,7 +30,10 @@ static bool read_words(Parser *parser, const cJSON *value, const char **words) {
         if (cJSON_IsNumber(item)) {
             text_add(&text, "%s%.15g", comma, item->valuedouble);
         } else if (cJSON_IsBool(item) || (cJSON_IsString(item) && item->valuestring[0])) {
-            text_add(&text, "%s%s", comma, cJSON_IsString(item) ? item->valuestring : cJSON_IsTrue(item) ? "true" : "false");
+            text_add(&text, "%s%s", comma,
+                     cJSON_IsString(item) ? item->valuestring
+                     : cJSON_IsTrue(item) ? "true"
+                                          : "false");
         } else {
             text_free(&text);
             return refuse_value(&parser->reader, item, "a number or a text");
@@ -51,11 +54,13 @@ static bool read_flagged(Parser *parser, const cJSON *value, const char *flag, c
 
 static bool read_shape(Parser *parser, const cJSON *value, const char *flag, PbDim3 *shape) {
     const char *text = NULL;
-    return read_flagged(parser, value, flag, &text) && (!text || block_from_text(text, shape, parser->reader.error));
+    return read_flagged(parser, value, flag, &text) &&
+           (!text || block_from_text(text, shape, parser->reader.error));
 }
 
 static int size_named(Parser *parser, const char *name) {
-    return word_find(name, "size", parser->workload->size_keys, parser->workload->size_count, parser->reader.error);
+    return word_find(name, "size", parser->workload->size_keys, parser->workload->size_count,
+                     parser->reader.error);
 }
 
 /* "x=m,y=n", or "m,n". */
@@ -72,7 +77,8 @@ static bool read_axes(Parser *parser, const cJSON *value) {
         const bool is_named = word[1] == '=';
         axis = is_named ? (word[0] | ' ') - 'x' : axis;
         if (axis < 0 || axis > 2)
-            return refuse(&parser->reader, value, "axes are x, y and z, as in x=%s; not \"%s\"", parser->workload->size_keys[0], text);
+            return refuse(&parser->reader, value, "axes are x, y and z, as in x=%s; not \"%s\"",
+                          parser->workload->size_keys[0], text);
         if ((launch->axes[axis] = size_named(parser, word + 2 * is_named)) < 0)
             return false;
     }
@@ -89,8 +95,10 @@ static bool read_multiples(Parser *parser, const cJSON *value) {
         char *sign = strchr(word, '='), *end;
         const long long multiple = strtoll(sign ? sign + 1 : word, &end, 10);
         if (*end || multiple < 1 || multiple > MAX_MULTIPLE)
-            return refuse(&parser->reader, value, "a multiple is a whole number from 1 to %d; not \"%s\"", MAX_MULTIPLE, word);
-        const int size = sign ? size_named(parser, arena_copy(parser->arena, word, (size_t)(sign - word))) : 0;
+            return refuse(&parser->reader, value, "a multiple is a whole number from 1 to %d; not \"%s\"",
+                          MAX_MULTIPLE, word);
+        const int size =
+            sign ? size_named(parser, arena_copy(parser->arena, word, (size_t)(sign - word))) : 0;
         if (size < 0)
             return false;
         for (int i = size; i < (sign ? size + 1 : parser->workload->size_count); i++)
@@ -110,8 +118,9 @@ static bool read_launch(Parser *parser, const cJSON *value) {
           read_shape(parser, of[BLOCK], "--only-block", &launch->block) &&
           read_shape(parser, of[PER_THREAD], "--per-thread", &launch->per_thread) &&
           read_flagged(parser, of[GRID], "--grid", &launch->grid) &&
-          read_flagged(parser, of[SHARED], "--shared", &launch->shared) && read_multiples(parser, of[MULTIPLE_OF]) &&
-          read_flag(reader, of[SQUARE], &launch->square) && read_flag(reader, of[ZERO_OUTPUT], &launch->zero_output)))
+          read_flagged(parser, of[SHARED], "--shared", &launch->shared) &&
+          read_multiples(parser, of[MULTIPLE_OF]) && read_flag(reader, of[SQUARE], &launch->square) &&
+          read_flag(reader, of[ZERO_OUTPUT], &launch->zero_output)))
         return false;
     if (launch->square)
         add_flag(parser, "--square", NULL);
@@ -133,7 +142,8 @@ static bool read_define(Parser *parser, const cJSON *member) {
     Request *request = parser->request;
     const Tokens name = tokens_from_text(parser->arena, member->string, "");
     if (name.count != 1 || name.items->kind != TOKEN_WORD)
-        return refuse(&parser->reader, member, "\"%s\" cannot be the name of a macro or a constant", member->string);
+        return refuse(&parser->reader, member, "\"%s\" cannot be the name of a macro or a constant",
+                      member->string);
     DefineAxis *axis = PUSH(parser->arena, request->defines, request->define_count);
     axis->name = name.items->text;
     FOR_EACH_ITEM(item, member) {
@@ -146,7 +156,8 @@ static bool read_define(Parser *parser, const cJSON *member) {
         if (known == axis->count)
             *PUSH(parser->arena, axis->values, axis->count) = value;
         if (request_combinations(request) > MAX_DEFINE_COMBINATIONS)
-            return refuse(&parser->reader, member, "the defines have over %d combinations", MAX_DEFINE_COMBINATIONS);
+            return refuse(&parser->reader, member, "the defines have over %d combinations",
+                          MAX_DEFINE_COMBINATIONS);
     }
     return read_nonempty(&parser->reader, member);
 }
@@ -165,7 +176,8 @@ static bool read_include(Parser *parser, const cJSON *item) {
     char *path = NULL;
     if (!read_path(&parser->reader, item, &path))
         return false;
-    *PUSH(parser->arena, parser->request->include_folders, parser->request->include_count) = arena_format(parser->arena, "%s", path);
+    *PUSH(parser->arena, parser->request->include_folders, parser->request->include_count) =
+        arena_format(parser->arena, "%s", path);
     add_flag(parser, "-I", path);
     free(path);
     return true;
@@ -179,7 +191,8 @@ static bool read_entry(Parser *parser, const cJSON *options) {
     Reader *reader = &parser->reader;
     Request *request = parser->request;
     if (!read_members(reader, options, keys, KEYS, of) || !read_text(reader, of[FOLDER], &reader->folder) ||
-        !read_words(parser, of[NAME], &request->name) || !check_names(parser, of[DEFINE]) || !check_names(parser, of[BIND]))
+        !read_words(parser, of[NAME], &request->name) || !check_names(parser, of[DEFINE]) ||
+        !check_names(parser, of[BIND]))
         return false;
     FOR_EACH_ITEM(item, of[KERNEL]) {
         if (!read_words(parser, item, PUSH(parser->arena, request->kernels, request->kernel_count)))
@@ -198,7 +211,8 @@ static bool read_entry(Parser *parser, const cJSON *options) {
     return read_launch(parser, of[LAUNCH]);
 }
 
-bool request_read(Arena *arena, const PbWorkload *workload, const cJSON *options, Request *request, Error *error) {
+bool request_read(Arena *arena, const PbWorkload *workload, const cJSON *options, Request *request,
+                  Error *error) {
     *request = (Request){0};
     Parser parser = {arena, workload, {.folder = ".", .error = error}, request, {0}};
     const bool ok = read_entry(&parser, options);

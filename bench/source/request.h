@@ -38,7 +38,8 @@ typedef struct Request {
 } Request;
 
 /* A failure is an EXIT_INPUT. */
-bool request_read(Arena *arena, const PbWorkload *workload, const cJSON *options, Request *request, Error *error);
+bool request_read(Arena *arena, const PbWorkload *workload, const cJSON *options, Request *request,
+                  Error *error);
 
 size_t request_combinations(const Request *request);
 /* One value for each of its defines. */

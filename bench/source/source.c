@@ -23,9 +23,11 @@ static char *explain_failure(const Draft *draft, const char *output) {
     const char *lines = said.data ? said.data : "", *first = strstr(lines, "error");
     while (first && first > lines && first[-1] != '\n')
         first--;
-    text_add(&text, "It does not compile: %.*s\n%s", first ? (int)strcspn(first, "\n") : 0, first ? first : "", lines);
+    text_add(&text, "It does not compile: %.*s\n%s", first ? (int)strcspn(first, "\n") : 0,
+             first ? first : "", lines);
     if (draft->missing)
-        text_add(&text, "%sThese headers were not found: %s. Add -I FOLDER, or --define a missing constant.", text_ends_with(text.data, "\n") ? "" : "\n", draft->missing);
+        text_add(&text, "%sThese headers were not found: %s. Add -I FOLDER, or --define a missing constant.",
+                 text_ends_with(text.data, "\n") ? "" : "\n", draft->missing);
     text_free(&said);
     free(parent);
     free(folder);
@@ -43,7 +45,9 @@ static bool build_draft(const Compiler *compiler, Draft *draft, Error *error) {
         variant->module = compiler_build(compiler, draft->as_written, &draft->as_written_flags, &ignored);
         key = compiler_key(compiler, draft->as_written, &draft->as_written_flags);
         if (variant->module)
-            text_set(&variant->notes, "%s\nNote: The whole file was compiled, as the kernel needs more than its device code.", variant->notes);
+            text_set(&variant->notes,
+                     "%s\nNote: The whole file was compiled, as the kernel needs more than its device code.",
+                     variant->notes);
     }
     variant->fingerprint = text_format("%016" PRIx64, key);
     if (variant->module || error->status != EXIT_KERNEL)
@@ -84,7 +88,8 @@ static bool build_all(const Submissions *all, const DeviceInfo *device, Error *e
 }
 
 static bool has_same_problems(const Sweep *a, const Sweep *b) {
-    bool same = a->size_count == b->size_count && memcmp(a->sizes, b->sizes, a->size_count * sizeof *a->sizes) == 0;
+    bool same =
+        a->size_count == b->size_count && memcmp(a->sizes, b->sizes, a->size_count * sizeof *a->sizes) == 0;
     for (int i = 0; i < a->workload->param_count; i++)
         same &= a->params[i].values[0].number == b->params[i].values[0].number;
     return same;

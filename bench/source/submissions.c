@@ -28,7 +28,8 @@ static void add_folder(Arena *arena, Submission like, const char *folder, int de
     for (int i = 0; i < count; i++) {
         const char *name = entries[i]->d_name;
         like.path = arena_format(arena, "%s%s%s", folder, text_ends_with(folder, "/") ? "" : "/", name);
-        const bool is_wanted = name[0] != '.' && strcmp(name, "__MACOSX") != 0 && found->count <= CONFIG_MAX_VARIANTS;
+        const bool is_wanted =
+            name[0] != '.' && strcmp(name, "__MACOSX") != 0 && found->count <= CONFIG_MAX_VARIANTS;
         if (is_wanted && folder_exists(like.path)) {
             if (depth < MAX_FOLDER_DEPTH && entries[i]->d_type != DT_LNK)
                 add_folder(arena, like, like.path, depth + 1, found);
@@ -40,7 +41,8 @@ static void add_folder(Arena *arena, Submission like, const char *folder, int de
     free(entries);
 }
 
-static bool add_entry(Arena *arena, const Sweep *sweep, const Variant *entry, Submissions *found, Error *error) {
+static bool add_entry(Arena *arena, const Sweep *sweep, const Variant *entry, Submissions *found,
+                      Error *error) {
     Request *request = NEW(arena, Request);
     if (!request_read(arena, sweep->workload, entry->options, request, error)) {
         error_prefix(error, "%s: ", path_name(entry->source));
@@ -69,12 +71,15 @@ static void give_names(Arena *arena, Submissions *all) {
         const char *given = it->request->name, *tail = path_name(it->path);
         for (size_t i = 0; i < all->count; i++)
             tail = source_distinct_tail(it->path, tail, all->items[i].path);
-        const char *base = !given ? tail : it->path == it->entry->source ? given : arena_format(arena, "%s:%s", given, tail);
+        const char *base = !given                          ? tail
+                           : it->path == it->entry->source ? given
+                                                           : arena_format(arena, "%s:%s", given, tail);
         it->name = base;
         /* One file under two launches is two variants. */
         int number = 1;
         for (const Submission *other = all->items; other < it && !given; other++)
-            if (other->sweep->workload == it->sweep->workload && strcmp(other->name, it->name) == 0 && strcmp(other->request->flags, it->request->flags) != 0)
+            if (other->sweep->workload == it->sweep->workload && strcmp(other->name, it->name) == 0 &&
+                strcmp(other->request->flags, it->request->flags) != 0)
                 it->name = arena_format(arena, "%s~%d", base, ++number);
     }
 }

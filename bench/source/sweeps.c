@@ -27,14 +27,18 @@ static void choose_blocks(Sweep *sweep, const Contract *contract) {
             return;
     }
     /* One has unequal sides, which shows a kernel that takes blockDim.x for blockDim.y. */
-    static const int64_t usual[3][4][3] = {{{256}, {64}, {1024}, {128}}, {{16, 16}, {32, 8}, {32, 32}, {8, 8}}, {{8, 8, 8}, {32, 4, 2}, {16, 8, 4}, {32, 16, 2}}};
+    static const int64_t usual[3][4][3] = {{{256}, {64}, {1024}, {128}},
+                                           {{16, 16}, {32, 8}, {32, 32}, {8, 8}},
+                                           {{8, 8, 8}, {32, 4, 2}, {16, 8, 4}, {32, 16, 2}}};
     const bool *uses = contract->uses_axis;
     const int count = uses[0] + uses[1] + uses[2];
     Sweep own = {0};
     add_block(&own, contract, contract->shape);
     for (int i = 0; i < 4 && count > 0; i++) {
         const int64_t *sides = usual[count - 1][i];
-        add_block(&own, contract, (PbDim3){uses[0] ? sides[0] : 1, uses[1] ? sides[uses[0]] : 1, uses[2] ? sides[count - 1] : 1});
+        add_block(
+            &own, contract,
+            (PbDim3){uses[0] ? sides[0] : 1, uses[1] ? sides[uses[0]] : 1, uses[2] ? sides[count - 1] : 1});
     }
     if (!sweep->blocks_given) {
         free(sweep->blocks);

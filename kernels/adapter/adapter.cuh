@@ -50,8 +50,10 @@ void pb_set(const To &member, From from) {
 }
 
 #ifdef __CUDACC__
-static inline bool pb_copy(const PbLaunch *launch, PbMessage *why, void *to, const void *from, int64_t bytes) {
-    return pb_cuda_ok(cudaMemcpyAsync(to, from, static_cast<size_t>(bytes), cudaMemcpyDefault, pb_stream(launch)), why);
+static inline bool pb_copy(const PbLaunch *launch, PbMessage *why, void *to, const void *from,
+                           int64_t bytes) {
+    return pb_cuda_ok(
+        cudaMemcpyAsync(to, from, static_cast<size_t>(bytes), cudaMemcpyDefault, pb_stream(launch)), why);
 }
 
 template <typename T>

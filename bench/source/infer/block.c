@@ -17,9 +17,11 @@ static void find_axes_in_use(Fit *fit) {
         is_followed |= access->writes && access_slot(fit, access) && access->offset != expr_unknown;
         for (int axis = 0; axis < 3; axis++)
             uses[axis] |= expr_uses(access->offset, fit->trace.thread[axis]) ||
-                          (expr_uses(access->offset, fit->trace.block_dim[axis]) && expr_uses(access->offset, fit->trace.block[axis]));
+                          (expr_uses(access->offset, fit->trace.block_dim[axis]) &&
+                           expr_uses(access->offset, fit->trace.block[axis]));
     }
-    for (const Token *token = fit->kernel->body.begin; !is_followed && token + 2 < fit->kernel->body.end; token++)
+    for (const Token *token = fit->kernel->body.begin; !is_followed && token + 2 < fit->kernel->body.end;
+         token++)
         if (is(token, "threadIdx") && is_any(token + 2, "x y z"))
             uses[token[2].text[0] - 'x'] = true;
 }
@@ -62,12 +64,13 @@ static Sides likely_sides(const Fit *fit) {
     if (bounds && is_flat && bounds[2].kind == TOKEN_NUMBER && is_any(bounds + 3, ", )"))
         add_side(&sides, token_number(bounds + 2, &(bool){false}));
     FOR_EACH_ACCESS(access, fit)
-        for (int i = 0; access->memory->symbol->kind == SYMBOL_SHARED && i < access->memory->rank; i++)
-            add_side(&sides, expr_value(access->memory->extents[i]));
+    for (int i = 0; access->memory->symbol->kind == SYMBOL_SHARED && i < access->memory->rank; i++)
+        add_side(&sides, expr_value(access->memory->extents[i]));
     FOR_EACH_SLOT(slot, fit)
-        if (slot_is_open(slot) && slot->own_value >= (is_flat ? 32 : 4) && sides.count < MAX_SIDES / 2)
-            add_side(&sides, slot->own_value);
-    static const int usual[2][10] = {{16, 32, 8, 4, 64, 2, 128, 256}, {256, 128, 512, 1024, 64, 32, 16, 8, 4, 2}};
+    if (slot_is_open(slot) && slot->own_value >= (is_flat ? 32 : 4) && sides.count < MAX_SIDES / 2)
+        add_side(&sides, slot->own_value);
+    static const int usual[2][10] = {{16, 32, 8, 4, 64, 2, 128, 256},
+                                     {256, 128, 512, 1024, 64, 32, 16, 8, 4, 2}};
     for (int i = 0; i < PB_COUNT(usual[0]); i++)
         add_side(&sides, usual[is_flat][i]);
     return sides;
@@ -83,7 +86,8 @@ static PbDim3 search(const Fit *fit, bool (*suits)(const Fit *, PbDim3)) {
     }
     for (int i = 0; i < sides.count && axis_count(fit) > 1; i++)
         for (int j = 0; j < sides.count; j++) {
-            const PbDim3 block = shape_of(fit, sides.items[i], sides.items[axis_count(fit) == 2 ? j : i], sides.items[j]);
+            const PbDim3 block =
+                shape_of(fit, sides.items[i], sides.items[axis_count(fit) == 2 ? j : i], sides.items[j]);
             if (suits(fit, block))
                 return block;
         }
@@ -92,7 +96,9 @@ static PbDim3 search(const Fit *fit, bool (*suits)(const Fit *, PbDim3)) {
 
 static PbDim3 usual_shape(const Fit *fit) {
     const int count = axis_count(fit);
-    return count == 1 ? shape_of(fit, 256, 1, 1) : count == 2 ? shape_of(fit, 16, 16, 1) : shape_of(fit, 8, 8, 8);
+    return count == 1   ? shape_of(fit, 256, 1, 1)
+           : count == 2 ? shape_of(fit, 16, 16, 1)
+                        : shape_of(fit, 8, 8, 8);
 }
 
 /* Of the file's launches, the first that suits the kernel, or else the first. */
@@ -109,23 +115,27 @@ static PbDim3 own_shape(const Fit *fit) {
 
 static bool takes_channel_from_z(const Fit *fit) {
     const Cover cover = cover_measure(fit, (PbDim3){8, 8, 1});
-    return fit->terms.channels != NONE && anchor_dimension(fit, cover.anchor, fit->trace.thread[2]) == 0 && cover.axes[2].kind != AXIS_CHANNELS;
+    return fit->terms.channels != NONE && anchor_dimension(fit, cover.anchor, fit->trace.thread[2]) == 0 &&
+           cover.axes[2].kind != AXIS_CHANNELS;
 }
 
 static BlockRule find_rule(const Fit *fit, PbDim3 own) {
     const PbDim3 in_use = shape_of(fit, 2, 2, 2);
     const PbDim3 trimmed = {in_use.x > 1 ? own.x : 1, in_use.y > 1 ? own.y : 1, in_use.z > 1 ? own.z : 1};
     /* Nothing but the sweep says what block a declared workload's kernel takes, if it goes by blockDim. */
-    if (fit->sweep->declaration && fit->sweep->blocks_given && own.x == 0 && span_find(fit->kernel->body, "blockDim"))
+    if (fit->sweep->declaration && fit->sweep->blocks_given && own.x == 0 &&
+        span_find(fit->kernel->body, "blockDim"))
         return BLOCK_ANY;
-    if (fit->trace.cooperates || axis_count(fit) == 0 || takes_channel_from_z(fit) || (own.x > 0 && !is_exact(fit, trimmed)))
+    if (fit->trace.cooperates || axis_count(fit) == 0 || takes_channel_from_z(fit) ||
+        (own.x > 0 && !is_exact(fit, trimmed)))
         return BLOCK_FIXED;
     const int wide = axis_count(fit) == 1 ? 8 : 1;
     if (!is_exact(fit, shape_of(fit, 8 * wide, 8, 8)) || !is_exact(fit, shape_of(fit, 10 * wide, 10, 10)))
         return BLOCK_FIXED;
-    return is_exact(fit, shape_of(fit, 16 * wide, 8, 4)) && is_exact(fit, shape_of(fit, 4 * wide, 16, 8)) ? BLOCK_ANY
-           : axis_count(fit) == 2 && in_use.z == 1                                                       ? BLOCK_SQUARE
-                                                                                                         : BLOCK_FIXED;
+    return is_exact(fit, shape_of(fit, 16 * wide, 8, 4)) && is_exact(fit, shape_of(fit, 4 * wide, 16, 8))
+               ? BLOCK_ANY
+           : axis_count(fit) == 2 && in_use.z == 1 ? BLOCK_SQUARE
+                                                   : BLOCK_FIXED;
 }
 
 static PbDim3 fix(Fit *fit, PbDim3 shape, const char *from) {
@@ -138,18 +148,26 @@ static PbDim3 choose_fixed(Fit *fit, PbDim3 own) {
     if (own.x > 0 && is_sound(fit, own))
         return fix(fit, own, "as the file launches it");
     if (own.x == 0 && takes_channel_from_z(fit))
-        return fix(fit, (PbDim3){16, 16, fit->terms.buffers[fit->terms.output].channels}, "with z as the channel");
+        return fix(fit, (PbDim3){16, 16, fit->terms.buffers[fit->terms.output].channels},
+                   "with z as the channel");
     const PbDim3 sound = search(fit, is_sound);
     /* The author's launch stands even where it looks wrong, unless --define has left it behind. */
     if (own.x > 0 && (fit->unit->reading.define_count == 0 || sound.x == 0)) {
         if (sound.x > 0 && !is_exact(fit, own))
-            remark(fit, "Its indices suit a block of %dx%dx%d better than the file's own; --only-block tests it with that.", (int)sound.x, (int)sound.y, (int)sound.z);
+            remark(
+                fit,
+                "Its indices suit a block of %dx%dx%d better than the file's own; --only-block tests it with that.",
+                (int)sound.x, (int)sound.y, (int)sound.z);
         return fix(fit, own, "as the file launches it");
     }
     const PbDim3 exact = sound.x > 0 ? sound : search(fit, is_exact);
     if (exact.x > 0)
         return fix(fit, exact, "as its indices need");
-    return fix(fit, fit->sweep->blocks_given && pb_volume(fit->sweep->blocks[0]) <= MAX_THREADS ? fit->sweep->blocks[0] : usual_shape(fit), "a guess");
+    return fix(fit,
+               fit->sweep->blocks_given && pb_volume(fit->sweep->blocks[0]) <= MAX_THREADS
+                   ? fit->sweep->blocks[0]
+                   : usual_shape(fit),
+               "a guess");
 }
 
 PbDim3 choose_block(Fit *fit) {
@@ -169,6 +187,6 @@ bool contract_takes_block(const Contract *contract, PbDim3 block) {
     if (contract->rule >= BLOCK_FIXED)
         return memcmp(&block, &contract->shape, sizeof block) == 0;
     const bool *uses = contract->uses_axis;
-    return block.x > 0 && (uses[0] || block.x == 1) && (uses[1] || block.y == 1) && (uses[2] || block.z == 1) &&
-           (contract->rule != BLOCK_SQUARE || block.x == block.y);
+    return block.x > 0 && (uses[0] || block.x == 1) && (uses[1] || block.y == 1) &&
+           (uses[2] || block.z == 1) && (contract->rule != BLOCK_SQUARE || block.x == block.y);
 }

@@ -2,20 +2,22 @@
 #include "bench/source/infer/probe.h"
 
 const char *element_name(PbType type) {
-    static const char *const names[] = {[PB_U8] = "uint8_t",         [PB_I32] = "int",   [PB_U32] = "uint32_t",
-                                        [PB_BF16] = "__nv_bfloat16", [PB_F32] = "float", [PB_F64] = "double"};
+    static const char *const names[] = {
+        [PB_U8] = "uint8_t",         [PB_I32] = "int",   [PB_U32] = "uint32_t",
+        [PB_BF16] = "__nv_bfloat16", [PB_F32] = "float", [PB_F64] = "double"};
     return names[type];
 }
 
 static bool is_accessed(const Fit *fit, const Slot *slot, bool writes) {
     FOR_EACH_ACCESS(access, fit)
-        if (access->memory == slot->memory && access->writes == writes)
-            return true;
+    if (access->memory == slot->memory && access->writes == writes)
+        return true;
     return false;
 }
 
 static bool is_free_pointer(const Slot *slot) {
-    return slot->memory && slot->argument && slot->buffer == NONE && !slot->is_stated && !slot->holds_coefficients;
+    return slot->memory && slot->argument && slot->buffer == NONE && !slot->is_stated &&
+           !slot->holds_coefficients;
 }
 
 static const char *short_name(const Slot *slot) {
@@ -25,14 +27,16 @@ static const char *short_name(const Slot *slot) {
 static int output_score(const Fit *fit, const Slot *slot) {
     const char *name = short_name(slot);
     return 4 * is_accessed(fit, slot, true) - is_accessed(fit, slot, false) - 10 * slot->type.is_const +
-           3 * name_has(name, "out output odata dst dest destination result res gray grey blurred transposed pout c p") -
+           3 * name_has(
+                   name,
+                   "out output odata dst dest destination result res gray grey blurred transposed pout c p") -
            3 * name_has(name, "in input idata src source pin");
 }
 
 static int count_pointers(const Fit *fit) {
     int count = 0;
     FOR_EACH_SLOT(slot, fit)
-        count += is_free_pointer(slot);
+    count += is_free_pointer(slot);
     return count;
 }
 
@@ -45,13 +49,16 @@ static int count_open_buffers(const Fit *fit) {
 
 /* Pointers beyond the workload's buffers: a stencil's coefficients, or ones that are never used. */
 static void set_aside_extras(Fit *fit) {
-    const bool has_coefficients = terms_param(&fit->terms, "c0") != NONE && terms_param(&fit->terms, "c1") != NONE;
+    const bool has_coefficients =
+        terms_param(&fit->terms, "c0") != NONE && terms_param(&fit->terms, "c1") != NONE;
     FOR_EACH_SLOT(slot, fit) {
-        if (!slot->memory || slot->is_stated || (slot->argument && count_pointers(fit) <= count_open_buffers(fit)))
+        if (!slot->memory || slot->is_stated ||
+            (slot->argument && count_pointers(fit) <= count_open_buffers(fit)))
             continue;
         bool is_table = has_coefficients && is_accessed(fit, slot, false);
         FOR_EACH_ACCESS(access, fit)
-            is_table &= access->memory != slot->memory || (!access->writes && expr_value(access->offset) < 7 * access->bytes);
+        is_table &= access->memory != slot->memory ||
+                    (!access->writes && expr_value(access->offset) < 7 * access->bytes);
         slot->holds_coefficients = is_table;
         slot->is_stated = slot->argument && !slot_is_used(fit, slot);
     }
@@ -64,7 +71,8 @@ static void bind_outputs(Fit *fit) {
         Slot *best = NULL;
         int best_score = 0;
         FOR_EACH_SLOT(slot, fit) {
-            const int score = output_score(fit, slot) + 2 * names_match(short_name(slot), fit->terms.buffers[b].name);
+            const int score =
+                output_score(fit, slot) + 2 * names_match(short_name(slot), fit->terms.buffers[b].name);
             if (is_free_pointer(slot) && (!best || score >= best_score)) {
                 best = slot;
                 best_score = score;
@@ -80,8 +88,13 @@ static void bind_inputs(Fit *fit) {
     for (int pass = 0; pass < 3; pass++)
         for (int b = 0; b < fit->terms.buffer_count; b++)
             FOR_EACH_SLOT(slot, fit) {
-                const bool is_table = slot->memory && !slot->argument && slot->buffer == NONE && !slot->holds_coefficients && !slot->memory->has_initialiser;
-                const bool suits = pass == 2 ? is_table : is_free_pointer(slot) && (pass == 1 || name_mentions(fit->terms.buffers[b].name, short_name(slot)));
+                const bool is_table = slot->memory && !slot->argument && slot->buffer == NONE &&
+                                      !slot->holds_coefficients && !slot->memory->has_initialiser;
+                const bool suits =
+                    pass == 2
+                        ? is_table
+                        : is_free_pointer(slot) &&
+                              (pass == 1 || name_mentions(fit->terms.buffers[b].name, short_name(slot)));
                 if (suits && fit->terms.buffers[b].role == PB_INPUT && !slot_of_buffer(fit, b))
                     slot->buffer = b;
             }
@@ -91,13 +104,18 @@ static void bind_inputs(Fit *fit) {
 static void bind_in_place(Fit *fit) {
     const Terms *terms = &fit->terms;
     Slot *output = slot_of_buffer(fit, terms->output);
-    if (!output || count_open_buffers(fit) != 1 || !is_accessed(fit, output, false) || !is_accessed(fit, output, true))
+    if (!output || count_open_buffers(fit) != 1 || !is_accessed(fit, output, false) ||
+        !is_accessed(fit, output, true))
         return;
     for (int b = 0; b < terms->buffer_count; b++)
-        if (!slot_of_buffer(fit, b) && pb_buffer_bytes(&terms->buffers[b]) == pb_buffer_bytes(&terms->buffers[terms->output]) &&
+        if (!slot_of_buffer(fit, b) &&
+            pb_buffer_bytes(&terms->buffers[b]) == pb_buffer_bytes(&terms->buffers[terms->output]) &&
             (terms->buffer_count == 2 || terms->workload->size_count == 1)) {
             output->starts_as = b;
-            remark(fit, "It works in place, so %s is copied into `%s` before each launch, and a time includes that copy.", terms->buffers[b].name, output->name);
+            remark(
+                fit,
+                "It works in place, so %s is copied into `%s` before each launch, and a time includes that copy.",
+                terms->buffers[b].name, output->name);
         }
 }
 
@@ -114,9 +132,12 @@ static bool refuse_pointers(Fit *fit) {
     const char *wanted = arena_take(fit->arena, &ours), *taken = arena_take(fit->arena, &theirs);
     fit->is_other_kind = true;
     if (strange)
-        return ask(fit, "`%s` of %s is a %s; only pointers, numbers and plain structs of them can be passed.", strange->name, fit->name, strange->type.name);
-    return ask(fit, "%s has the buffers %s, but %s takes %s%s. If it does that job, say which is which with --bind POINTER=BUFFER.",
-               fit->terms.workload->name, wanted, fit->name, *taken ? "the pointers " : "no pointer", taken);
+        return ask(fit, "`%s` of %s is a %s; only pointers, numbers and plain structs of them can be passed.",
+                   strange->name, fit->name, strange->type.name);
+    return ask(
+        fit,
+        "%s has the buffers %s, but %s takes %s%s. If it does that job, say which is which with --bind POINTER=BUFFER.",
+        fit->terms.workload->name, wanted, fit->name, *taken ? "the pointers " : "no pointer", taken);
 }
 
 /* An element of another type says nothing against a kernel's logic, so our copy of it gets the buffer's. */
@@ -128,14 +149,18 @@ static bool match_type(Fit *fit, Slot *slot) {
     const bool is_known = lane.bytes > 0 && lane.pointers <= !record && slot->type.pointers == 1;
     if (buffer->channels == 3 && fit->terms.channels == NONE && text_equal(slot->type.name, "uchar4"))
         slot->retyped = "uchar3";
-    else if (text_equal(lane.name, "void") || (is_known && lane.bytes == pb_type_bytes(buffer->type) && lane.is_real == wants_real && !text_equal(lane.name, "half")))
+    else if (text_equal(lane.name, "void") || (is_known && lane.bytes == pb_type_bytes(buffer->type) &&
+                                               lane.is_real == wants_real && !text_equal(lane.name, "half")))
         return true;
     else if (is_known && (!record || wants_real) && lane.bytes >= 4 && buffer->type != PB_BF16)
-        slot->retyped = record ? arena_format(fit->arena, "%s%zu", element_name(buffer->type), record->member_count) : element_name(buffer->type);
+        slot->retyped =
+            record ? arena_format(fit->arena, "%s%zu", element_name(buffer->type), record->member_count)
+                   : element_name(buffer->type);
     else
         fit->is_other_kind = true;
-    return slot->retyped || ask(fit, "`%s` of %s points to %s%s, but %s's %s is an array of %s.", slot->name, fit->name,
-                                slot->type.pointers > 1 ? "pointers to " : "", slot->type.name, fit->terms.workload->name, buffer->name, element_name(buffer->type));
+    return slot->retyped || ask(fit, "`%s` of %s points to %s%s, but %s's %s is an array of %s.", slot->name,
+                                fit->name, slot->type.pointers > 1 ? "pointers to " : "", slot->type.name,
+                                fit->terms.workload->name, buffer->name, element_name(buffer->type));
 }
 
 static void learn_type(Fit *fit) {
@@ -163,7 +188,8 @@ bool bind_buffers(Fit *fit) {
         retyped = !retyped && slot->retyped ? slot : retyped;
     }
     if (retyped)
-        remark(fit, "It is written for %s elements; a copy with %s in their place was tested.", retyped->type.name,
+        remark(fit, "It is written for %s elements; a copy with %s in their place was tested.",
+               retyped->type.name,
                text_equal(retyped->retyped, "uint8_t") ? "unsigned char" : retyped->retyped);
     return true;
 }

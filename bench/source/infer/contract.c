@@ -38,13 +38,16 @@ typedef struct Measures {
 static Measures measure(const Fit *fit, PbDim3 block) {
     Measures measures = {.block = block};
     for (int side = 0; side < 3 && fit->contract.rule < BLOCK_FIXED; side++)
-        measures.doubled[side] = cover_measure(fit, (PbDim3){block.x << (side == 0), block.y << (side == 1), block.z << (side == 2)});
+        measures.doubled[side] = cover_measure(
+            fit, (PbDim3){block.x << (side == 0), block.y << (side == 1), block.z << (side == 2)});
     measures.cover = cover_measure(fit, block);
     return measures;
 }
 
 static const Expr *step_of(const Fit *fit, const Measures *m, int axis, int64_t divisor) {
-    const int64_t doubled[] = {m->doubled[0].axes[axis].step / divisor, m->doubled[1].axes[axis].step / divisor, m->doubled[2].axes[axis].step / divisor};
+    const int64_t doubled[] = {m->doubled[0].axes[axis].step / divisor,
+                               m->doubled[1].axes[axis].step / divisor,
+                               m->doubled[2].axes[axis].step / divisor};
     return in_terms_of_block(fit, m->block, m->cover.axes[axis].step / divisor, doubled);
 }
 
@@ -52,7 +55,8 @@ static const Expr *folded_grid(Fit *fit, const Measures *m) {
     const Expr *grid = number(fit, 1);
     for (int dimension = 0; dimension < 3; dimension++) {
         const int size = fit->terms.extents[m->cover.anchor->buffer][dimension];
-        const int64_t doubled[] = {m->doubled[0].box[dimension], m->doubled[1].box[dimension], m->doubled[2].box[dimension]};
+        const int64_t doubled[] = {m->doubled[0].box[dimension], m->doubled[1].box[dimension],
+                                   m->doubled[2].box[dimension]};
         if (size == NONE)
             continue;
         fit->contract.tile[size] = in_terms_of_block(fit, m->block, m->cover.box[dimension], doubled);
@@ -81,7 +85,8 @@ static const Expr *grid_side(Fit *fit, const Measures *m, int axis) {
         return blocks_over(fit, terms_channels(fit, buffer), step_of(fit, m, axis, 1));
     /* Whether a thread has a pixel or a byte shows in how far apart two threads are. */
     bool by_samples = it->kind == AXIS_SAMPLES || (it->kind == AXIS_FLAT && it->step % channels != 0);
-    const Expr *length = it->kind == AXIS_FLAT ? terms_elements(fit, buffer) : fit->terms.size[it->size]->expr;
+    const Expr *length =
+        it->kind == AXIS_FLAT ? terms_elements(fit, buffer) : fit->terms.size[it->size]->expr;
     const Expr *step = step_of(fit, m, axis, it->kind == AXIS_FLAT && !by_samples ? channels : 1);
     fit->contract.tile[it->size] = step;
     if (strides_grid(fit, axis))
@@ -114,7 +119,8 @@ static void set_assumed_grid(Fit *fit) {
 }
 
 static bool is_followed(const Fit *fit, const Cover *cover) {
-    return cover->elements > 0 || cover->axes[0].kind != AXIS_UNUSED || !span_find(fit->kernel->body, "blockIdx");
+    return cover->elements > 0 || cover->axes[0].kind != AXIS_UNUSED ||
+           !span_find(fit->kernel->body, "blockIdx");
 }
 
 static bool is_walked(const Fit *fit, const Slot *anchor, int dimension) {
@@ -124,17 +130,24 @@ static bool is_walked(const Fit *fit, const Slot *anchor, int dimension) {
     return false;
 }
 
-/* <<<1, n>>> or <<<rows, cols>>>. Without such a launch, a kernel that has no blockIdx has more likely lost it. */
+/* <<<1, n>>> or <<<rows, cols>>>. Without such a launch, a kernel that has no blockIdx has more likely lost
+ * it. */
 static void find_spanning_block(Fit *fit, const Cover *cover) {
     Contract *contract = &fit->contract;
     int spans[3] = {NONE, NONE, NONE}, count = 0;
-    for (int axis = 0; axis < 3 && cover->axes[0].kind < AXIS_FLAT && fit->request->launch.block.x == 0; axis++) {
+    for (int axis = 0; axis < 3 && cover->axes[0].kind < AXIS_FLAT && fit->request->launch.block.x == 0;
+         axis++) {
         const int dimension = anchor_dimension(fit, cover->anchor, fit->trace.thread[axis]);
         bool is_open = dimension != NONE && !is_walked(fit, cover->anchor, dimension);
         for (int other = 0; other < 3; other++)
             is_open &= cover->axes[other].dimension != dimension;
-        const bool is_meant = cover->axes[axis].kind != AXIS_UNUSED || (fit->launch_count > 0 && fit->launches[0]->grid[axis]->op == OP_NUMBER && fit->launches[0]->grid[axis]->number == 1) ||
-                              (fit->launch_count > 0 && !span_find(fit->kernel->body, "blockIdx") && expr_value(fit->launches[0]->grid[axis]) == 1 && host_formula(fit, fit->launches[0]->grid[axis]) && host_formula(fit, fit->launches[0]->grid[axis])->is_constant);
+        const bool is_meant = cover->axes[axis].kind != AXIS_UNUSED ||
+                              (fit->launch_count > 0 && fit->launches[0]->grid[axis]->op == OP_NUMBER &&
+                               fit->launches[0]->grid[axis]->number == 1) ||
+                              (fit->launch_count > 0 && !span_find(fit->kernel->body, "blockIdx") &&
+                               expr_value(fit->launches[0]->grid[axis]) == 1 &&
+                               host_formula(fit, fit->launches[0]->grid[axis]) &&
+                               host_formula(fit, fit->launches[0]->grid[axis])->is_constant);
         spans[axis] = is_open && is_meant ? fit->terms.extents[cover->anchor->buffer][dimension] : NONE;
         count += spans[axis] != NONE;
     }
@@ -155,8 +168,10 @@ static void find_loop_tiles(Fit *fit) {
         for (size_t i = 0; i < fit->trace.loop_count && !fit->contract.tile[size]; i++) {
             const Loop *loop = fit->trace.loops[i];
             const int64_t passes = loop_passes(loop, 2 * PROBE_SIZE);
-            const bool is_ours = expr_uses(loop->condition, fit->terms.size[size]) ||
-                                 (fit->contract.same_as[size] != size && expr_uses_any(loop->condition, fit->terms.size, (size_t)fit->terms.workload->size_count));
+            const bool is_ours =
+                expr_uses(loop->condition, fit->terms.size[size]) ||
+                (fit->contract.same_as[size] != size &&
+                 expr_uses_any(loop->condition, fit->terms.size, (size_t)fit->terms.workload->size_count));
             if (is_ours && passes > 0 && passes <= PROBE_SIZE && PROBE_SIZE % passes == 0)
                 fit->contract.tile[size] = number(fit, PROBE_SIZE / passes);
         }
@@ -168,11 +183,15 @@ static void read_grid(Fit *fit, const Measures *m) {
     int axes[3];
     for (int axis = 0; axis < 3; axis++) {
         const int dimension = anchor_dimension(fit, m->cover.anchor, fit->trace.thread[axis]);
-        contract->along[axis] = dimension == NONE ? PB_NO_AXIS : fit->terms.extents[m->cover.anchor->buffer][dimension];
+        contract->along[axis] =
+            dimension == NONE ? PB_NO_AXIS : fit->terms.extents[m->cover.anchor->buffer][dimension];
         contract->grid[axis] = grid_side(fit, m, axis);
-        axes[axis] = stated->has_axes ? stated->axes[axis] : is_followed(fit, &m->cover) ? m->cover.axes[axis].size : fit->terms.workload->axes[axis];
+        axes[axis] = stated->has_axes              ? stated->axes[axis]
+                     : is_followed(fit, &m->cover) ? m->cover.axes[axis].size
+                                                   : fit->terms.workload->axes[axis];
     }
-    contract->element_per_thread = m->cover.is_exact && m->cover.elements == pb_volume(m->block) && !strides_grid(fit, 0) && m->cover.axes[0].kind == AXIS_SIZE;
+    contract->element_per_thread = m->cover.is_exact && m->cover.elements == pb_volume(m->block) &&
+                                   !strides_grid(fit, 0) && m->cover.axes[0].kind == AXIS_SIZE;
     if (stated->has_axes || stated->per_thread.x > 0)
         set_stated_grid(fit, axes);
     else if (!is_followed(fit, &m->cover))
@@ -189,8 +208,9 @@ static void limit_sizes(Fit *fit) {
     for (int size = 0; size < count; size++) {
         bool is_told = contract->most[size] > 0;
         FOR_EACH_SLOT(slot, fit)
-            for (int other = 0; other < count; other++)
-                is_told |= contract->same_as[other] == contract->same_as[size] && expr_uses(slot->formula, fit->terms.size[other]);
+        for (int other = 0; other < count; other++)
+            is_told |= contract->same_as[other] == contract->same_as[size] &&
+                       expr_uses(slot->formula, fit->terms.size[other]);
         if (stated->multiple_of[size] > 0)
             contract->multiple_of[size] = number(fit, stated->multiple_of[size]);
         else if (!is_told && contract->tile[size] && expr_value(contract->tile[size]) > 1)
@@ -203,14 +223,19 @@ static void limit_sizes(Fit *fit) {
 static void find_shared(Fit *fit) {
     bool is_needed = false;
     FOR_EACH_ACCESS(access, fit)
-        is_needed |= access->memory->is_dynamic;
+    is_needed |= access->memory->is_dynamic;
     const HostLaunch *launch = NULL;
     for (size_t i = fit->launch_count; i-- > 0;)
-        launch = contract_takes_block(&fit->contract, host_block(fit->launches[i])) ? fit->launches[i] : launch;
+        launch =
+            contract_takes_block(&fit->contract, host_block(fit->launches[i])) ? fit->launches[i] : launch;
     const Expr *own = launch ? host_formula(fit, launch->shared) : NULL;
-    fit->contract.shared = own && (is_needed || expr_value(own) > 0) ? own : number(fit, is_needed ? SPARE_SHARED_BYTES : 0);
+    fit->contract.shared =
+        own && (is_needed || expr_value(own) > 0) ? own : number(fit, is_needed ? SPARE_SHARED_BYTES : 0);
     if (is_needed && !own && !fit->request->launch.shared)
-        remark(fit, "The file does not say how much dynamic shared memory it needs, so it gets %d bytes; --shared sets that.", SPARE_SHARED_BYTES);
+        remark(
+            fit,
+            "The file does not say how much dynamic shared memory it needs, so it gets %d bytes; --shared sets that.",
+            SPARE_SHARED_BYTES);
 }
 
 /* Adding to the output is right if the host clears it first, which atomics take for granted. */
@@ -222,14 +247,19 @@ static void find_zeroing(Fit *fit) {
         is_read |= access->memory == output->memory && !access->writes;
     }
     FOR_EACH_SLOT(slot, fit)
-        has_beta |= name_has(slot->name, "beta");
+    has_beta |= name_has(slot->name, "beta");
     const Access *first = fit->trace.accesses;
     while (is_read && first->memory != output->memory)
         first++;
-    const bool adds = (is_atomic || (is_read && !first->writes && !has_beta)) && output->starts_as == NONE && fit->terms.buffers[output->buffer].role == PB_OUTPUT;
-    fit->contract.zeroes_output = fit->request->launch.zero_output || (adds && (host_fills(fit, output) || (is_atomic && !output->passed)));
+    const bool adds = (is_atomic || (is_read && !first->writes && !has_beta)) && output->starts_as == NONE &&
+                      fit->terms.buffers[output->buffer].role == PB_OUTPUT;
+    fit->contract.zeroes_output = fit->request->launch.zero_output ||
+                                  (adds && (host_fills(fit, output) || (is_atomic && !output->passed)));
     if (adds && !fit->contract.zeroes_output)
-        remark(fit, "It adds to what `%s` holds, and nothing in the file clears that first; if its caller does, pass --zero-output.", output->name);
+        remark(
+            fit,
+            "It adds to what `%s` holds, and nothing in the file clears that first; if its caller does, pass --zero-output.",
+            output->name);
 }
 
 bool find_contract(Fit *fit) {
@@ -240,7 +270,8 @@ bool find_contract(Fit *fit) {
     const PbDim3 block = choose_block(fit);
     const int64_t sides[] = {block.x, block.y, block.z};
     for (int axis = 0; axis < 3; axis++)
-        contract->block[axis] = contract->rule == BLOCK_FIXED ? number(fit, sides[axis]) : fit->terms.block[axis]->expr;
+        contract->block[axis] =
+            contract->rule == BLOCK_FIXED ? number(fit, sides[axis]) : fit->terms.block[axis]->expr;
     const Measures measures = measure(fit, block);
     read_grid(fit, &measures);
     limit_sizes(fit);
@@ -250,5 +281,6 @@ bool find_contract(Fit *fit) {
         contract->grid[1] = contract->grid[2] = number(fit, 1);
     else if (!strides_grid(fit, 0) && !strides_grid(fit, 1))
         host_compare_grid(fit);
-    return (!stated->grid || read_formulas(fit, stated->grid, contract->grid, 3)) && (!stated->shared || read_formulas(fit, stated->shared, &contract->shared, 1));
+    return (!stated->grid || read_formulas(fit, stated->grid, contract->grid, 3)) &&
+           (!stated->shared || read_formulas(fit, stated->shared, &contract->shared, 1));
 }

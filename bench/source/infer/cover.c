@@ -5,7 +5,8 @@
 #include <stdlib.h>
 
 bool is_anchored(const Fit *fit, const Slot *anchor, const Access *access) {
-    return access->memory == anchor->memory && access->writes == (fit->terms.buffers[anchor->buffer].role != PB_INPUT);
+    return access->memory == anchor->memory &&
+           access->writes == (fit->terms.buffers[anchor->buffer].role != PB_INPUT);
 }
 
 static const Slot *find_anchor(const Fit *fit) {
@@ -18,8 +19,8 @@ static const Slot *find_anchor(const Fit *fit) {
 
 static const Access *moved_access(const Fit *fit, const Slot *anchor, Symbol *index) {
     FOR_EACH_ACCESS(access, fit)
-        if (is_anchored(fit, anchor, access) && fabs(slope(access->offset, index)) > 0)
-            return access;
+    if (is_anchored(fit, anchor, access) && fabs(slope(access->offset, index)) > 0)
+        return access;
     return NULL;
 }
 
@@ -32,7 +33,10 @@ int anchor_dimension(const Fit *fit, const Slot *anchor, Symbol *index) {
 static void settle_grid(const Fit *fit, const Slot *anchor) {
     for (int axis = 0; axis < 2; axis++) {
         const Access *access = moved_access(fit, anchor, fit->trace.block[axis]);
-        const double step = access ? fabs(slope(access->offset, fit->trace.block[axis])) / sample_bytes(fit, anchor) / fit->terms.buffers[anchor->buffer].channels : 0;
+        const double step = access
+                                ? fabs(slope(access->offset, fit->trace.block[axis])) /
+                                      sample_bytes(fit, anchor) / fit->terms.buffers[anchor->buffer].channels
+                                : 0;
         if (step >= 1 && step <= MAX_THREADS) {
             fit->trace.grid_dim[0]->value = fit->trace.grid_dim[1]->value = ceil(PROBE_SIZE / step);
             return;
@@ -51,15 +55,16 @@ static GridAxis axis_of_move(const Fit *fit, const Slot *slot, Move move, int di
     const int channels = dimension == 0 ? fit->terms.buffers[slot->buffer].channels : 1;
     const int64_t step = llabs(move.along[dimension]);
     const int size = fit->terms.extents[slot->buffer][dimension];
-    return step % channels == 0 ? (GridAxis){AXIS_SIZE, size, dimension, step / channels} : (GridAxis){AXIS_SAMPLES, size, dimension, step};
+    return step % channels == 0 ? (GridAxis){AXIS_SIZE, size, dimension, step / channels}
+                                : (GridAxis){AXIS_SAMPLES, size, dimension, step};
 }
 
 static void read_axis(const Fit *fit, Cover *cover, int axis, bool takes_mixed) {
     Symbol *index = fit->trace.block[axis];
     const Access *access = moved_access(fit, cover->anchor, index);
     FOR_EACH_ACCESS(other, fit) /* the sum of a product may be split among blocks */
-        if (!access && takes_mixed && move_dimension(access_move(fit, other, index)) != NONE)
-            access = other;
+    if (!access && takes_mixed && move_dimension(access_move(fit, other, index)) != NONE)
+        access = other;
     if (!access || cover->axes[axis].kind != AXIS_UNUSED)
         return;
     const Slot *slot = access_slot(fit, access);
@@ -68,7 +73,8 @@ static void read_axis(const Fit *fit, Cover *cover, int axis, bool takes_mixed) 
         cover->axes[axis] = (GridAxis){AXIS_CHANNELS, NONE, NONE, llabs(move.along[0])};
         return;
     }
-    for (int dimension = 0; dimension < 3 && !move.leaves_buffer && (takes_mixed || move_dimension(move) != NONE); dimension++)
+    for (int dimension = 0;
+         dimension < 3 && !move.leaves_buffer && (takes_mixed || move_dimension(move) != NONE); dimension++)
         if (move.along[dimension] != 0 && !is_taken(cover, fit->terms.extents[slot->buffer][dimension])) {
             cover->axes[axis] = axis_of_move(fit, slot, move, dimension);
             cover->axes[axis].dimension = slot == cover->anchor ? dimension : NONE;
@@ -81,7 +87,8 @@ static double offset_beyond_row(const Fit *fit, const Access *access, const Grid
     Symbol *index = fit->trace.block[0];
     for (int i = 0; i < fit->terms.workload->size_count; i++)
         fit->terms.size[i]->value = length;
-    const double channels = axis->kind == AXIS_SAMPLES ? fit->terms.buffers[access_slot(fit, access)->buffer].channels : 1;
+    const double channels =
+        axis->kind == AXIS_SAMPLES ? fit->terms.buffers[access_slot(fit, access)->buffer].channels : 1;
     index->value = 0;
     const double start = expr_value(access->offset);
     index->value = ceil(length * channels / (double)axis->step);
@@ -99,7 +106,8 @@ static double offset_beyond_row(const Fit *fit, const Access *access, const Grid
 static bool is_looped(const Fit *fit, const Slot *anchor, int dimension) {
     for (size_t i = 0; i < fit->trace.loop_count; i++) {
         const Loop *loop = fit->trace.loops[i];
-        if (anchor_dimension(fit, anchor, loop->counter) == dimension && !loop->strides_grid[0] && loop_passes(loop, 1024) > 16 &&
+        if (anchor_dimension(fit, anchor, loop->counter) == dimension && !loop->strides_grid[0] &&
+            loop_passes(loop, 1024) > 16 &&
             expr_uses_any(loop->condition, fit->terms.size, (size_t)fit->terms.workload->size_count))
             return true;
     }
@@ -112,17 +120,21 @@ static void read_flat_grid(const Fit *fit, Cover *cover) {
     const Access *access = moved_access(fit, cover->anchor, fit->trace.block[0]);
     if (!access || axis->kind == AXIS_UNUSED)
         return;
-    const bool numbers_blocks = slope(access->offset, fit->trace.block[1]) == slope(access->offset, fit->trace.block[0]) * fit->trace.grid_dim[0]->value &&
-                                expr_uses(access->offset, fit->trace.grid_dim[0]);
+    const bool numbers_blocks =
+        slope(access->offset, fit->trace.block[1]) ==
+            slope(access->offset, fit->trace.block[0]) * fit->trace.grid_dim[0]->value &&
+        expr_uses(access->offset, fit->trace.grid_dim[0]);
     const int *extents = fit->terms.extents[cover->anchor->buffer];
     const int other = axis->dimension == 0;
-    if ((cover->axes[1].kind != AXIS_UNUSED && !numbers_blocks) || extents[1] == NONE || is_looped(fit, cover->anchor, other))
+    if ((cover->axes[1].kind != AXIS_UNUSED && !numbers_blocks) || extents[1] == NONE ||
+        is_looped(fit, cover->anchor, other))
         return;
     fit->trace.block[1]->value = 0;
     const double length = PROBE_SIZE + 1, beyond = offset_beyond_row(fit, access, axis, length);
     if (isnan(beyond))
         return;
-    const double row = length * sample_bytes(fit, cover->anchor) * fit->terms.buffers[cover->anchor->buffer].channels;
+    const double row =
+        length * sample_bytes(fit, cover->anchor) * fit->terms.buffers[cover->anchor->buffer].channels;
     const bool starts_afresh = axis->dimension == 0 ? fmod(beyond, row) == 0 : beyond < row;
     cover->axes[1] = cover->axes[2] = (GridAxis){AXIS_UNUSED, NONE, NONE, 1};
     axis->step *= axis->kind == AXIS_SAMPLES ? 1 : fit->terms.buffers[cover->anchor->buffer].channels;
@@ -134,7 +146,8 @@ static bool tiles_exactly(const Fit *fit, const Cover *cover) {
     int64_t wanted[3] = {cover->box[0], cover->box[1], cover->box[2]};
     for (const GridAxis *axis = cover->axes; axis < cover->axes + 3; axis++) {
         if (axis->kind == AXIS_FLAT || axis->kind == AXIS_SAMPLES)
-            return llabs(cover->box[axis->dimension] * channels - axis->step) < 2 * channels - 1 && cover->elements == cover->box[0] * cover->box[1] * cover->box[2];
+            return llabs(cover->box[axis->dimension] * channels - axis->step) < 2 * channels - 1 &&
+                   cover->elements == cover->box[0] * cover->box[1] * cover->box[2];
         if (axis->kind == AXIS_SIZE && axis->dimension != NONE)
             wanted[axis->dimension] = axis->step;
         if (axis->kind == AXIS_FOLDED)
@@ -154,7 +167,8 @@ Cover cover_measure(const Fit *fit, PbDim3 block) {
             read_axis(fit, &cover, axis, takes_mixed);
     read_flat_grid(fit, &cover);
     for (int axis = 0; axis < 3; axis++)
-        fit->trace.block[axis]->value = cover.axes[axis].kind != AXIS_UNUSED && cover.axes[axis].kind != AXIS_CHANNELS;
+        fit->trace.block[axis]->value =
+            cover.axes[axis].kind != AXIS_UNUSED && cover.axes[axis].kind != AXIS_CHANNELS;
     const Footprint footprint = footprint_of_block(fit, cover.anchor, block);
     memcpy(cover.box, footprint.box, sizeof cover.box);
     cover.elements = footprint.elements;
@@ -162,7 +176,8 @@ Cover cover_measure(const Fit *fit, PbDim3 block) {
     /* `blockIdx.x + threadIdx.x` would come out right if it were given a block for every element. */
     for (GridAxis *axis = cover.axes; axis < cover.axes + 3; axis++) {
         const int64_t unit = axis->kind == AXIS_FLAT ? fit->terms.buffers[cover.anchor->buffer].channels : 1;
-        if ((axis->kind == AXIS_SIZE || axis->kind == AXIS_FLAT) && axis->dimension != NONE && axis->step == unit)
+        if ((axis->kind == AXIS_SIZE || axis->kind == AXIS_FLAT) && axis->dimension != NONE &&
+            axis->step == unit)
             axis->step *= cover.box[axis->dimension];
     }
     return cover;

@@ -11,13 +11,15 @@ int evidence_points(const Evidence *evidence, int size) {
 
 int evidence_buffer(const Fit *fit, const Slot *slot) {
     const char *owner = slot->argument ? slot->argument->owner : NULL;
-    const char *rest = (slot->name[0] | ' ') == 'l' && (slot->name[1] | ' ') == 'd' ? slot->name + 2 : slot->name;
+    const char *rest =
+        (slot->name[0] | ' ') == 'l' && (slot->name[1] | ' ') == 'd' ? slot->name + 2 : slot->name;
     for (int by_ours = 0; by_ours < 2; by_ours++)
         FOR_EACH_SLOT(pointer, fit) {
             if (pointer->buffer == NONE || !pointer->argument)
                 continue;
-            if (owner ? text_equal(owner, pointer->argument->owner)
-                      : name_mentions(rest, by_ours ? fit->terms.buffers[pointer->buffer].name : pointer->name))
+            if (owner
+                    ? text_equal(owner, pointer->argument->owner)
+                    : name_mentions(rest, by_ours ? fit->terms.buffers[pointer->buffer].name : pointer->name))
                 return pointer->buffer;
         }
     return NONE;
@@ -33,12 +35,16 @@ static void weigh_name(const Fit *fit, Evidence *evidence, const char *name, int
     const Terms *terms = &fit->terms;
     bool is_sure;
     const int dimension = name_dimension(name, &is_sure), buffer = evidence_buffer(fit, evidence->slot);
-    const int size = dimension == NONE ? NONE : buffer != NONE ? terms->extents[buffer][dimension] : terms->workload->axes[dimension];
+    const int size = dimension == NONE ? NONE
+                     : buffer != NONE  ? terms->extents[buffer][dimension]
+                                       : terms->workload->axes[dimension];
     if (size != NONE)
         evidence->by_name[size] += !is_sure ? LIKELY_NAME : points;
     for (int i = 0; size == NONE && i < terms->workload->size_count; i++)
         if (name_mentions(terms->workload->size_keys[i], name))
-            evidence->by_name[i] += fit->sweep->declaration ? DECISIVE_NAME : points == HOST_NAME ? 1 : LIKELY_NAME;
+            evidence->by_name[i] += fit->sweep->declaration ? DECISIVE_NAME
+                                    : points == HOST_NAME   ? 1
+                                                            : LIKELY_NAME;
 }
 
 static bool scales_move(const Access *access, Symbol *index, Symbol *symbol) {
@@ -71,7 +77,8 @@ static void weigh_strides(const Fit *fit, Evidence *evidence) {
 static int size_along(const Fit *fit, Symbol *index) {
     for (int writes = 1; writes >= 0; writes--)
         FOR_EACH_ACCESS(access, fit) {
-            const int dimension = access->writes == writes ? move_dimension(access_move(fit, access, index)) : NONE;
+            const int dimension =
+                access->writes == writes ? move_dimension(access_move(fit, access, index)) : NONE;
             if (dimension != NONE)
                 return fit->terms.extents[access_slot(fit, access)->buffer][dimension];
         }
@@ -88,7 +95,9 @@ static void weigh_bound(const Fit *fit, Evidence *evidence, const Expr *bounded,
     /* A tile's loads use a thread's index along another size than its block's, so the thread's comes last. */
     for (int threads = 0; threads < 2; threads++)
         for (size_t i = 0; (index = probe_index(fit, i)); i++) {
-            const int size = (i >= 3 && i < 6) == threads && fabs(slope(bounded, index)) > 0 ? size_along(fit, index) : NONE;
+            const int size = (i >= 3 && i < 6) == threads && fabs(slope(bounded, index)) > 0
+                                 ? size_along(fit, index)
+                                 : NONE;
             if (size != NONE) {
                 evidence->is_bound[size] = true;
                 return;
@@ -104,7 +113,8 @@ void evidence_gather(const Fit *fit, Evidence *evidence) {
     if (name_dimension(name, &is_sure) == NONE || !is_sure)
         weigh_name(fit, evidence, host_name(slot), HOST_NAME);
     weigh_strides(fit, evidence);
-    for (const Comparison *it = fit->trace.comparisons; it < fit->trace.comparisons + fit->trace.comparison_count; it++) {
+    for (const Comparison *it = fit->trace.comparisons;
+         it < fit->trace.comparisons + fit->trace.comparison_count; it++) {
         weigh_bound(fit, evidence, it->left, it->right);
         weigh_bound(fit, evidence, it->right, it->left);
     }

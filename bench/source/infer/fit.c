@@ -3,7 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const char *format_in(Arena *arena, const char *format, va_list arguments) __attribute__((format(printf, 2, 0)));
+static const char *format_in(Arena *arena, const char *format, va_list arguments)
+    __attribute__((format(printf, 2, 0)));
 
 static const char *format_in(Arena *arena, const char *format, va_list arguments) {
     char *text = text_vformat(format, arguments);
@@ -37,17 +38,18 @@ bool slot_is_open(const Slot *slot) {
 
 Slot *slot_of_buffer(const Fit *fit, int buffer) {
     FOR_EACH_SLOT(slot, fit)
-        if (slot->buffer == buffer)
-            return slot;
+    if (slot->buffer == buffer)
+        return slot;
     return NULL;
 }
 
 bool slot_is_used(const Fit *fit, const Slot *slot) {
     FOR_EACH_ACCESS(access, fit)
-        if (access->memory == slot->memory)
-            return true;
+    if (access->memory == slot->memory)
+        return true;
     const char *word = slot->argument ? slot->argument->member : slot->name;
-    return !slot->argument || slot->argument->owner ? !slot->memory || !slot->argument : span_find(fit->kernel->body, word) != NULL;
+    return !slot->argument || slot->argument->owner ? !slot->memory || !slot->argument
+                                                    : span_find(fit->kernel->body, word) != NULL;
 }
 
 bool read_formulas(Fit *fit, const char *text, const Expr **formulas, int most) {
@@ -59,13 +61,20 @@ bool read_formulas(Fit *fit, const char *text, const Expr **formulas, int most) 
     for (size_t i = 0; i < terms->name_count; i++)
         if (!terms->names[i]->definition && (terms->names[i] != terms->channel || terms->channels != NONE))
             text_add(&names, "%s, ", terms->names[i]->name);
-    return ask(fit, "the formula \"%s\" makes no sense at `%s`. It may use %sthe file's constants, ceil, min and max.", text, culprit,
-               arena_take(fit->arena, &names));
+    return ask(
+        fit,
+        "the formula \"%s\" makes no sense at `%s`. It may use %sthe file's constants, ceil, min and max.",
+        text, culprit, arena_take(fit->arena, &names));
 }
 
 static Slot *add_slot(Fit *fit, Symbol *symbol, Type type) {
     Slot *slot = PUSH(fit->arena, fit->slots, fit->slot_count);
-    *slot = (Slot){.name = symbol->name, .symbol = symbol, .type = type, .own_value = expr_value(symbol->expr), .buffer = NONE, .starts_as = NONE};
+    *slot = (Slot){.name = symbol->name,
+                   .symbol = symbol,
+                   .type = type,
+                   .own_value = expr_value(symbol->expr),
+                   .buffer = NONE,
+                   .starts_as = NONE};
     return slot;
 }
 
@@ -76,9 +85,12 @@ static void add_slots(Fit *fit) {
         Slot *slot = add_slot(fit, it->symbol, it->type);
         slot->argument = it;
         slot->memory = it->memory;
-        const Value *passed = launch && (size_t)it->position < launch->argument_count ? &launch->arguments[it->position] : NULL;
+        const Value *passed =
+            launch && (size_t)it->position < launch->argument_count ? &launch->arguments[it->position] : NULL;
         if (passed && it->owner)
-            passed = passed->members && (size_t)it->member_index < passed->type.record->member_count ? &passed->members[it->member_index] : NULL;
+            passed = passed->members && (size_t)it->member_index < passed->type.record->member_count
+                         ? &passed->members[it->member_index]
+                         : NULL;
         slot->passed = passed && passed->expr ? passed : NULL;
     }
     for (size_t i = 0; i < trace->global_count; i++) {
@@ -87,7 +99,8 @@ static void add_slots(Fit *fit) {
             add_slot(fit, global->symbol, global->type)->memory = global->rank > 0 ? global : NULL;
     }
     for (size_t i = 0; i < trace->constant_count; i++)
-        add_slot(fit, trace->constants[i], (Type){.name = "int", .bytes = 4, .is_real = trace->constants[i]->expr->is_real});
+        add_slot(fit, trace->constants[i],
+                 (Type){.name = "int", .bytes = 4, .is_real = trace->constants[i]->expr->is_real});
 }
 
 static bool bind_stated(Fit *fit, Slot *slot, const char *what) {
@@ -106,14 +119,16 @@ static bool bind_stated(Fit *fit, Slot *slot, const char *what) {
     }
     const char *choices = arena_take(fit->arena, &names);
     return slot->buffer != NONE || names_match(what, "null") ||
-           ask(fit, "`%s` is a pointer, and so is bound to one of %sor null; not to \"%s\".", slot->name, choices, what);
+           ask(fit, "`%s` is a pointer, and so is bound to one of %sor null; not to \"%s\".", slot->name,
+               choices, what);
 }
 
 static bool bind_all_stated(Fit *fit) {
-    for (const Define *bind = fit->request->binds; bind < fit->request->binds + fit->request->bind_count; bind++) {
+    for (const Define *bind = fit->request->binds; bind < fit->request->binds + fit->request->bind_count;
+         bind++) {
         Slot *found = NULL;
         FOR_EACH_SLOT(slot, fit)
-            found = !found && strcmp(slot->name, bind->name) == 0 ? slot : found;
+        found = !found && strcmp(slot->name, bind->name) == 0 ? slot : found;
         if (!found)
             return ask(fit, "--bind names `%s`, but %s has no such argument.", bind->name, fit->name);
         if (!bind_stated(fit, found, bind->value))
@@ -130,5 +145,6 @@ bool fit_kernel(Fit *fit) {
     fit->trace = trace_kernel(fit->unit, fit->kernel, fit->template_arguments, fit->template_count);
     terms_init(fit);
     add_slots(fit);
-    return bind_all_stated(fit) && bind_buffers(fit) && bind_params(fit) && bind_sizes(fit) && bind_rest(fit) && find_contract(fit);
+    return bind_all_stated(fit) && bind_buffers(fit) && bind_params(fit) && bind_sizes(fit) &&
+           bind_rest(fit) && find_contract(fit);
 }

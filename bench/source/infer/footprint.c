@@ -30,9 +30,12 @@ static int64_t passes_to_visit(const Access *access, const Loop *loop) {
 /* Goes through the passes of the loops around the access, from the outermost within `done`. */
 static void visit(const Access *access, const Loop *done, Touches *touches) {
     if (done == access->loop) {
-        const double offset = touches->visits++ < MAX_VISITS && expr_value(access->guard) != 0 ? expr_value(access->offset) : NAN;
+        const double offset = touches->visits++ < MAX_VISITS && expr_value(access->guard) != 0
+                                  ? expr_value(access->offset)
+                                  : NAN;
         if (!isnan(offset))
-            *APPEND(touches->items, touches->count) = (Touch){offset, access->bytes, access->is_atomic ? NONE : touches->thread};
+            *APPEND(touches->items, touches->count) =
+                (Touch){offset, access->bytes, access->is_atomic ? NONE : touches->thread};
         return;
     }
     const Loop *loop = access->loop;
@@ -70,14 +73,19 @@ static Footprint summarise(const Fit *fit, const Slot *anchor, const Touches *to
     double counted = -INFINITY;
     const double origin = floor(touches->items[0].offset / element_bytes);
     for (const Touch *touch = touches->items; touch < touches->items + touches->count; touch++) {
-        footprint.overlaps |= touch > touches->items && touch[-1].offset == touch->offset && touch[-1].thread != touch->thread;
-        const double first = floor(touch->offset / element_bytes), last = floor((touch->offset + fmax(touch->bytes, 1) - 1) / element_bytes);
+        footprint.overlaps |=
+            touch > touches->items && touch[-1].offset == touch->offset && touch[-1].thread != touch->thread;
+        const double first = floor(touch->offset / element_bytes),
+                     last = floor((touch->offset + fmax(touch->bytes, 1) - 1) / element_bytes);
         footprint.elements += (int64_t)fmax(last - fmax(first - 1, counted), 0);
         counted = fmax(counted, last);
-        const Move ends[] = {move_of_bytes(fit, anchor, (first - origin) * element_bytes), move_of_bytes(fit, anchor, (last - origin) * element_bytes)};
+        const Move ends[] = {move_of_bytes(fit, anchor, (first - origin) * element_bytes),
+                             move_of_bytes(fit, anchor, (last - origin) * element_bytes)};
         for (int dimension = 0; dimension < 3; dimension++) {
-            low[dimension] = ends[0].along[dimension] < low[dimension] ? ends[0].along[dimension] : low[dimension];
-            high[dimension] = ends[1].along[dimension] > high[dimension] ? ends[1].along[dimension] : high[dimension];
+            low[dimension] =
+                ends[0].along[dimension] < low[dimension] ? ends[0].along[dimension] : low[dimension];
+            high[dimension] =
+                ends[1].along[dimension] > high[dimension] ? ends[1].along[dimension] : high[dimension];
         }
     }
     for (int dimension = 0; dimension < 3; dimension++)
@@ -88,8 +96,8 @@ static Footprint summarise(const Fit *fit, const Slot *anchor, const Touches *to
 Footprint footprint_of_block(const Fit *fit, const Slot *anchor, PbDim3 block) {
     Touches touches = {0};
     FOR_EACH_ACCESS(access, fit)
-        if (is_anchored(fit, anchor, access))
-            visit_block(fit, access, block, &touches);
+    if (is_anchored(fit, anchor, access))
+        visit_block(fit, access, block, &touches);
     Footprint footprint = {.box = {1, 1, 1}};
     if (touches.count > 0) {
         qsort(touches.items, touches.count, sizeof *touches.items, by_offset);
@@ -107,10 +115,11 @@ static bool array_is_sound(const Fit *fit, const Memory *array, PbDim3 block, bo
     for (int writes = 1; writes >= 0 && bytes <= MAX_SHARED_BYTES; writes--) {
         Touches touches = {0};
         FOR_EACH_ACCESS(access, fit)
-            if (access->memory == array && access->writes == writes)
-                visit_block(fit, access, block, &touches);
+        if (access->memory == array && access->writes == writes)
+            visit_block(fit, access, block, &touches);
         for (const Touch *touch = touches.items; is_sound && touch < touches.items + touches.count; touch++) {
-            is_sound = touch->offset >= 0 && touch->offset + fmax(touch->bytes, 1) <= bytes && (writes || written[(size_t)touch->offset]);
+            is_sound = touch->offset >= 0 && touch->offset + fmax(touch->bytes, 1) <= bytes &&
+                       (writes || written[(size_t)touch->offset]);
             if (is_sound && writes)
                 memset(written + (size_t)touch->offset, true, (size_t)touch->bytes);
         }

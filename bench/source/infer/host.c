@@ -7,7 +7,8 @@ enum { USUAL_TILE = 16 };
 
 static bool names_a_kernel(const Unit *unit, const Token *name) {
     for (size_t i = 0; i < unit->declarations.count; i++)
-        if (unit->declarations.items[i].is_kernel && declaration_names(&unit->declarations.items[i], name->text))
+        if (unit->declarations.items[i].is_kernel &&
+            declaration_names(&unit->declarations.items[i], name->text))
             return true;
     return false;
 }
@@ -15,16 +16,21 @@ static bool names_a_kernel(const Unit *unit, const Token *name) {
 void host_find_launches(Fit *fit) {
     /* Failing a launch by name, one through a pointer to a function may be of this kernel. */
     for (int by_pointer = 0; by_pointer < 2 && fit->launch_count == 0; by_pointer++)
-        for (const HostLaunch *it = fit->host->launches; it < fit->host->launches + fit->host->launch_count; it++)
-            if (by_pointer ? !names_a_kernel(fit->unit, it->name) && it->argument_count == declaration_parameter_count(fit->kernel)
-                           : is(it->name, fit->name) && it->argument_count <= declaration_parameter_count(fit->kernel))
+        for (const HostLaunch *it = fit->host->launches; it < fit->host->launches + fit->host->launch_count;
+             it++)
+            if (by_pointer ? !names_a_kernel(fit->unit, it->name) &&
+                                 it->argument_count == declaration_parameter_count(fit->kernel)
+                           : is(it->name, fit->name) &&
+                                 it->argument_count <= declaration_parameter_count(fit->kernel))
                 *PUSH(fit->arena, fit->launches, fit->launch_count) = it;
 }
 
 /* The arguments that the file gives the template, in a launch or wherever else it names it. */
 static TemplateArgument given_argument(const Fit *fit, size_t index) {
     for (size_t i = 0; i < fit->host->launch_count + fit->host->mention_count; i++) {
-        const HostLaunch *it = i < fit->host->launch_count ? &fit->host->launches[i] : &fit->host->mentions[i - fit->host->launch_count];
+        const HostLaunch *it = i < fit->host->launch_count
+                                   ? &fit->host->launches[i]
+                                   : &fit->host->mentions[i - fit->host->launch_count];
         if (!is(it->name, fit->name) || index >= it->template_count)
             continue;
         const TemplateArgument argument = it->template_arguments[index];
@@ -45,7 +51,9 @@ static const char *type_argument(const Fit *fit, const TemplateArgument *paramet
     if (!is_element_type(fit, parameter->name)) {
         if (given && word_in(given, "int long short float double"))
             return given;
-        return parameter->type[0] ? parameter->type : name_has(parameter->name, "index idx int size") ? "int" : "float";
+        return parameter->type[0]                                ? parameter->type
+               : name_has(parameter->name, "index idx int size") ? "int"
+                                                                 : "float";
     }
     const PbWorkload *workload = fit->sweep->workload;
     const PbProblem problem = sweep_problem(fit->sweep, 0);
@@ -75,10 +83,13 @@ bool host_template_arguments(Fit *fit) {
     const char *advice = arena_take(fit->arena, &flags);
     if (open_count == 1 && name_has(open->name, "tile block blocksize tilesize bs ts radius r")) {
         open->number = expr_number(fit->arena, name_has(open->name, "radius r") ? 1 : USUAL_TILE);
-        remark(fit, "The file gives %s no value, so it is %.0f here; choose with%s.", open->name, open->number->number, advice);
+        remark(fit, "The file gives %s no value, so it is %.0f here; choose with%s.", open->name,
+               open->number->number, advice);
         return true;
     }
-    return open_count == 0 || ask(fit, "%s is a template, and the file does not say what its arguments are. Give them:%s.", fit->name, advice);
+    return open_count == 0 ||
+           ask(fit, "%s is a template, and the file does not say what its arguments are. Give them:%s.",
+               fit->name, advice);
 }
 
 /* How many copies lie between a variable that was passed and `symbol`, or NONE if it is no copy of it. */
@@ -93,9 +104,10 @@ static const Expr *formula_of_symbol(const Fit *fit, const Symbol *symbol) {
     const Slot *nearest = NULL;
     int least = 0;
     FOR_EACH_SLOT(slot, fit) {
-        const int copies = slot->symbol->kind == SYMBOL_CONSTANT ? (strcmp(slot->name, symbol->name) == 0 ? 0 : NONE)
-                           : slot->passed                        ? copies_between(slot->passed->expr, symbol)
-                                                                 : NONE;
+        const int copies = slot->symbol->kind == SYMBOL_CONSTANT
+                               ? (strcmp(slot->name, symbol->name) == 0 ? 0 : NONE)
+                           : slot->passed ? copies_between(slot->passed->expr, symbol)
+                                          : NONE;
         if (slot->formula && !slot->formula->is_constant && copies != NONE && (!nearest || copies < least)) {
             nearest = slot;
             least = copies;
@@ -118,7 +130,8 @@ const Expr *host_formula(const Fit *fit, const Expr *expr) {
     }
     if (!a || !b)
         return NULL;
-    const Expr *formula = expr->op >= OP_CEIL ? expr_unary(fit->arena, expr->op, a) : expr_binary(fit->arena, expr->op, a, b);
+    const Expr *formula =
+        expr->op >= OP_CEIL ? expr_unary(fit->arena, expr->op, a) : expr_binary(fit->arena, expr->op, a, b);
     return formula == expr_unknown ? NULL : formula;
 }
 
@@ -127,7 +140,8 @@ const char *host_name(const Slot *slot) {
 }
 
 bool host_fills(const Fit *fit, const Slot *slot) {
-    for (const Expr *it = slot->passed ? slot->passed->expr : NULL; it && it->op == OP_SYMBOL; it = it->symbol->definition) {
+    for (const Expr *it = slot->passed ? slot->passed->expr : NULL; it && it->op == OP_SYMBOL;
+         it = it->symbol->definition) {
         if (strcmp(it->symbol->name, "zeros") == 0)
             return true;
         for (size_t i = 0; i < fit->host->filled_count; i++)
@@ -138,7 +152,8 @@ bool host_fills(const Fit *fit, const Slot *slot) {
 }
 
 PbDim3 host_block(const HostLaunch *launch) {
-    const double x = expr_value(launch->block[0]), y = expr_value(launch->block[1]), z = expr_value(launch->block[2]);
+    const double x = expr_value(launch->block[0]), y = expr_value(launch->block[1]),
+                 z = expr_value(launch->block[2]);
     const bool is_legal = x >= 1 && y >= 1 && z >= 1 && x * y * z <= MAX_THREADS;
     return is_legal ? (PbDim3){(int64_t)x, (int64_t)y, (int64_t)z} : (PbDim3){0};
 }
@@ -147,7 +162,8 @@ PbDim3 host_block(const HostLaunch *launch) {
 void host_compare_grid(Fit *fit) {
     const Contract *contract = &fit->contract;
     const HostLaunch *launch = fit->launch_count == 1 ? fit->launches[0] : NULL;
-    if (!launch || !is(launch->name, fit->name) || contract->shape.x == 0 || fit->unit->reading.define_count > 0)
+    if (!launch || !is(launch->name, fit->name) || contract->shape.x == 0 ||
+        fit->unit->reading.define_count > 0)
         return;
     probe_reset(fit, contract->shape);
     for (int trial = 0; trial < fit->terms.workload->size_count; trial++) {
@@ -159,10 +175,13 @@ void host_compare_grid(Fit *fit) {
             fit->terms.size[i]->value = (double)size.value[i];
         for (int axis = 0; axis < 3; axis++) {
             const Expr *theirs = host_formula(fit, launch->grid[axis]);
-            if (!theirs || theirs->is_constant || !(floor(expr_value(theirs)) < expr_value(contract->grid[axis])) || fit->terms.buffers[fit->terms.output].border_optional)
+            if (!theirs || theirs->is_constant ||
+                !(floor(expr_value(theirs)) < expr_value(contract->grid[axis])) ||
+                fit->terms.buffers[fit->terms.output].border_optional)
                 continue;
-            remark(fit, "The file's own launch (line %d) has grid.%c = %s, which at some sizes is too few blocks.", launch->name->line,
-                   "xyz"[axis], expr_text(fit->arena, theirs));
+            remark(fit,
+                   "The file's own launch (line %d) has grid.%c = %s, which at some sizes is too few blocks.",
+                   launch->name->line, "xyz"[axis], expr_text(fit->arena, theirs));
             return;
         }
     }

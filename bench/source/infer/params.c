@@ -42,7 +42,9 @@ static int64_t taps_at(const Fit *fit, const Slot *slot, double value) {
     int64_t taps = 0;
     for (size_t i = 0; i < fit->trace.loop_count; i++) {
         const Loop *loop = fit->trace.loops[i];
-        const int64_t passes = is_tap_loop(fit, loop) && (!slot || expr_uses(loop->condition, slot->symbol)) ? loop_passes(loop, MOST_TAPS) : 0;
+        const int64_t passes = is_tap_loop(fit, loop) && (!slot || expr_uses(loop->condition, slot->symbol))
+                                   ? loop_passes(loop, MOST_TAPS)
+                                   : 0;
         taps = passes < MOST_TAPS && passes > taps ? passes : taps;
     }
     if (slot)
@@ -56,7 +58,11 @@ static void bind_patch(Fit *fit, Slot *slot, bool is_side) {
     const Expr *radius = fit->terms.param[param]->expr, *one = expr_number(fit->arena, 1);
     terms_learn(fit, param, is_side ? floor(own / 2) : own, is_constant(slot) ? quote(fit, slot) : NULL);
     if (!is_constant(slot))
-        slot_bind(slot, is_side ? expr_binary(fit->arena, OP_ADD, expr_binary(fit->arena, OP_MUL, expr_number(fit->arena, 2), radius), one) : radius);
+        slot_bind(slot,
+                  is_side
+                      ? expr_binary(fit->arena, OP_ADD,
+                                    expr_binary(fit->arena, OP_MUL, expr_number(fit->arena, 2), radius), one)
+                      : radius);
 }
 
 /* BLUR_SIZE is the radius in one file and the side of the patch in the next: the loops tell which. */
@@ -65,11 +71,14 @@ static void bind_radius(Fit *fit) {
     FOR_EACH_SLOT(slot, fit) {
         found |= slot->formula && expr_uses(slot->formula, fit->terms.param[fit->terms.radius]);
         bool is_sure;
-        if (!slot_is_open(slot) || slot->type.is_real || (found && is_constant(slot)) || (name_dimension(slot->name, &is_sure) != NONE && !name_has(slot->name, "blur filter kernel mask window patch radius")))
+        if (!slot_is_open(slot) || slot->type.is_real || (found && is_constant(slot)) ||
+            (name_dimension(slot->name, &is_sure) != NONE &&
+             !name_has(slot->name, "blur filter kernel mask window patch radius")))
             continue;
         const int64_t growth = taps_at(fit, slot, 7) - taps_at(fit, slot, 3);
         if (growth == 8 || growth == 4 || (!is_constant(slot) && name_has(slot->name, "radius rad"))) {
-            bind_patch(fit, slot, growth == 4 && taps_at(fit, slot, 7) > 5 && !name_has(slot->name, "radius"));
+            bind_patch(fit, slot,
+                       growth == 4 && taps_at(fit, slot, 7) > 5 && !name_has(slot->name, "radius"));
             found = true;
         }
     }
@@ -84,8 +93,8 @@ static void bind_channels(Fit *fit, Slot *slot) {
     probe_reset(fit, usual_block);
     bool is_added = false;
     FOR_EACH_ACCESS(access, fit)
-        if (access->writes && access_slot(fit, access))
-            is_added |= slope(access->offset, slot->symbol) == sample_bytes(fit, access_slot(fit, access));
+    if (access->writes && access_slot(fit, access))
+        is_added |= slope(access->offset, slot->symbol) == sample_bytes(fit, access_slot(fit, access));
     if (is_added && terms->channels != NONE) {
         slot_bind(slot, terms->channel->expr);
         return;
@@ -96,20 +105,26 @@ static void bind_channels(Fit *fit, Slot *slot) {
 }
 
 static bool is_coefficient(const Slot *slot) {
-    const bool is_numbered = (slot->name[0] | ' ') == 'c' && slot->name[1] >= '0' && slot->name[1] <= '6' && !slot->name[2];
-    return slot_is_open(slot) && (is_numbered || (slot->type.is_real && (!is_constant(slot) || name_has(slot->name, "c coef coeff weight w center centre neighbor neighbour"))));
+    const bool is_numbered =
+        (slot->name[0] | ' ') == 'c' && slot->name[1] >= '0' && slot->name[1] <= '6' && !slot->name[2];
+    return slot_is_open(slot) &&
+           (is_numbered ||
+            (slot->type.is_real &&
+             (!is_constant(slot) ||
+              name_has(slot->name, "c coef coeff weight w center centre neighbor neighbour"))));
 }
 
 static void need_value(Fit *fit, const Slot *slot, double value) {
-    *PUSH(fit->arena, fit->needs, fit->need_count) = (Define){slot->name, arena_format(fit->arena, "%.15g", value)};
+    *PUSH(fit->arena, fit->needs, fit->need_count) =
+        (Define){slot->name, arena_format(fit->arena, "%.15g", value)};
 }
 
 /* A stencil with seven coefficients gets c0 for the first, or the one so named, and c1 for the others. */
 static void bind_coefficients(Fit *fit, const int params[2]) {
     Slot *centre = NULL;
     FOR_EACH_SLOT(slot, fit)
-        if (is_coefficient(slot) && (!centre || name_has(slot->name, "0 center centre")))
-            centre = slot;
+    if (is_coefficient(slot) && (!centre || name_has(slot->name, "0 center centre")))
+        centre = slot;
     const Slot *neighbour = NULL;
     FOR_EACH_SLOT(slot, fit) {
         if (!is_coefficient(slot))
@@ -132,11 +147,14 @@ static void bind_by_name(Fit *fit, Slot *slot) {
     const Terms *terms = &fit->terms;
     const int param = terms_param(terms, slot->argument ? slot->argument->member : slot->name);
     const bool has_channels = terms->channels != NONE || terms->buffers[0].channels > 1;
-    if (has_channels && !slot->type.is_real && name_has(slot->name, "channels channel chans chan ch c nc nch nchannels comp components bpp"))
+    if (has_channels && !slot->type.is_real &&
+        name_has(slot->name, "channels channel chans chan ch c nc nch nchannels comp components bpp"))
         bind_channels(fit, slot);
     else if (param != NONE && param != terms->radius && terms->workload->params[param].kind <= PB_REAL)
         slot_bind(slot, terms->param[param]->expr);
-    else if (name_has(slot->name, "tile block threads thread shared smem sz coarse coarsen coarsening factor") && !slot->type.is_real && !isnan(passed_value(slot)))
+    else if (name_has(slot->name,
+                      "tile block threads thread shared smem sz coarse coarsen coarsening factor") &&
+             !slot->type.is_real && !isnan(passed_value(slot)))
         slot_bind(slot, expr_number(fit->arena, passed_value(slot)));
     else if (name_has(slot->name, "tile block") && !slot->type.is_real)
         slot_bind(slot, terms->block[0]->expr);
@@ -150,8 +168,12 @@ static bool bind_declared_scalars(Fit *fit) {
             const Expr *formula;
             if (!slot_is_open(slot) || is_constant(slot) || !names_match(slot->name, name))
                 continue;
-            if (strchr(text, '^') || strstr(text, "//") || (slot->type.is_real && strchr(text, '/')) || !read_formulas(fit, text, &formula, 1))
-                return ask(fit, "the formula of `%s` is not one that C reads alike. Give it as C would have it: --bind %s=FORMULA.", name, slot->name);
+            if (strchr(text, '^') || strstr(text, "//") || (slot->type.is_real && strchr(text, '/')) ||
+                !read_formulas(fit, text, &formula, 1))
+                return ask(
+                    fit,
+                    "the formula of `%s` is not one that C reads alike. Give it as C would have it: --bind %s=FORMULA.",
+                    name, slot->name);
             slot_bind(slot, formula);
         }
     return true;
@@ -164,7 +186,8 @@ bool bind_params(Fit *fit) {
         const int param = terms_param(&fit->terms, slot->name);
         if (slot_is_open(slot) && !is_constant(slot))
             bind_by_name(fit, slot);
-        else if (slot_is_open(slot) && fit->sweep->declaration && param != NONE && param != fit->terms.radius && fit->terms.workload->params[param].kind <= PB_REAL)
+        else if (slot_is_open(slot) && fit->sweep->declaration && param != NONE &&
+                 param != fit->terms.radius && fit->terms.workload->params[param].kind <= PB_REAL)
             terms_learn(fit, param, slot->own_value, quote(fit, slot));
     }
     if (fit->terms.radius != NONE)
@@ -184,31 +207,39 @@ static void learn_channels(Fit *fit) {
     double least = INFINITY;
     Symbol *index;
     FOR_EACH_ACCESS(access, fit)
-        for (size_t i = 0; access_slot(fit, access) && (index = probe_index(fit, i)); i++) {
-            const double rows = fabs(slope(access->offset, index)) / sample_bytes(fit, output) / PROBE_SIZE;
-            least = rows >= 1 && rows == floor(rows) && rows < least ? rows : least;
-        }
+    for (size_t i = 0; access_slot(fit, access) && (index = probe_index(fit, i)); i++) {
+        const double rows = fabs(slope(access->offset, index)) / sample_bytes(fit, output) / PROBE_SIZE;
+        least = rows >= 1 && rows == floor(rows) && rows < least ? rows : least;
+    }
     fit->terms.param[fit->terms.channels]->value = before;
     bool is_passed = false;
     FOR_EACH_SLOT(slot, fit)
-        is_passed |= slot->formula == terms_channels(fit, 0);
+    is_passed |= slot->formula == terms_channels(fit, 0);
     if (least <= 4 && !(is_passed && least == 3))
-        terms_learn(fit, fit->terms.channels, least, least == 1 && is_passed ? "its indices, which keep each channel in a plane" : "its indices");
+        terms_learn(fit, fit->terms.channels, least,
+                    least == 1 && is_passed ? "its indices, which keep each channel in a plane"
+                                            : "its indices");
 }
 
 static bool bind_leftover(Fit *fit, Slot *slot) {
-    const bool scales = slot->type.is_real && (name_has(slot->name, "alpha") || (fit->terms.workload->size_count == 1 && fit->terms.buffer_count == 3));
+    const bool scales =
+        slot->type.is_real && (name_has(slot->name, "alpha") ||
+                               (fit->terms.workload->size_count == 1 && fit->terms.buffer_count == 3));
     const Expr *formula = slot->passed ? host_formula(fit, slot->passed->expr) : NULL;
     if (scales || name_has(slot->name, "alpha beta"))
-        formula = expr_number(fit->arena, !name_has(slot->name, "beta") || fit->terms.workload->size_count == 1);
+        formula =
+            expr_number(fit->arena, !name_has(slot->name, "beta") || fit->terms.workload->size_count == 1);
     else if (name_has(slot->name, "batch batches nreps reps"))
         formula = expr_number(fit->arena, 1);
     else if (!formula && (name_has(slot->name, "offset") || !slot_is_used(fit, slot)))
         formula = expr_number(fit->arena, 0);
     if (slot->type.bytes == 0)
-        return ask(fit, "`%s` of %s is a %s; only pointers, numbers and plain structs of them can be passed.", slot->name, fit->name, slot->type.name);
+        return ask(fit, "`%s` of %s is a %s; only pointers, numbers and plain structs of them can be passed.",
+                   slot->name, fit->name, slot->type.name);
     if (!formula)
-        return ask(fit, "nothing says what `%s` of %s is. Give it a size, a parameter or a number: --bind %s=VALUE.", slot->name, fit->name, slot->name);
+        return ask(
+            fit, "nothing says what `%s` of %s is. Give it a size, a parameter or a number: --bind %s=VALUE.",
+            slot->name, fit->name, slot->name);
     slot_bind(slot, formula);
     return true;
 }
@@ -217,8 +248,11 @@ bool bind_rest(Fit *fit) {
     FOR_EACH_SLOT(slot, fit) {
         if (slot_is_open(slot) && !is_constant(slot) && !bind_leftover(fit, slot))
             return false;
-        if (slot->memory && !slot->argument && slot->buffer == NONE && !slot->holds_coefficients && !slot->memory->has_initialiser)
-            return ask(fit, "%s uses the array `%s`, which the host would fill, and %s has nothing to put there.", fit->name, slot->name, fit->terms.workload->name);
+        if (slot->memory && !slot->argument && slot->buffer == NONE && !slot->holds_coefficients &&
+            !slot->memory->has_initialiser)
+            return ask(fit,
+                       "%s uses the array `%s`, which the host would fill, and %s has nothing to put there.",
+                       fit->name, slot->name, fit->terms.workload->name);
     }
     if (fit->terms.channels != NONE)
         learn_channels(fit);

@@ -13,14 +13,14 @@ void probe_reset(const Fit *fit, PbDim3 block) {
         fit->trace.thread[axis]->value = 0;
     }
     FOR_EACH_SLOT(slot, fit)
-        if (slot_is_open(slot) && slot->symbol->kind != SYMBOL_CONSTANT)
-            slot->symbol->value = PROBE_SIZE;
+    if (slot_is_open(slot) && slot->symbol->kind != SYMBOL_CONSTANT)
+        slot->symbol->value = PROBE_SIZE;
 }
 
 const Slot *access_slot(const Fit *fit, const Access *access) {
     FOR_EACH_SLOT(slot, fit)
-        if (slot->memory == access->memory && slot->buffer != NONE)
-            return slot;
+    if (slot->memory == access->memory && slot->buffer != NONE)
+        return slot;
     return NULL;
 }
 
@@ -41,7 +41,8 @@ Move move_of_bytes(const Fit *fit, const Slot *slot, double bytes) {
         return move;
     const int *extents = fit->terms.extents[slot->buffer];
     for (int dimension = 0; dimension < 3 && rest != 0; dimension++) {
-        const double length = (double)PROBE_SIZE * (dimension == 0 ? fit->terms.buffers[slot->buffer].channels : 1);
+        const double length =
+            (double)PROBE_SIZE * (dimension == 0 ? fit->terms.buffers[slot->buffer].channels : 1);
         const double carry = extents[1] == NONE ? 0 : round(rest / length);
         move.leaves_buffer |= extents[dimension] == NONE;
         move.along[dimension] = (int64_t)(rest - carry * length);

@@ -9,7 +9,8 @@
 
 enum { PROBE_SIZE = 30720, MAX_THREADS = 1024 }; /* 2^11 * 15, a multiple of most tiles */
 
-/* A distance in a buffer: along[0] in samples, so that a pixel is `channels` of them, then rows and planes. */
+/* A distance in a buffer: along[0] in samples, so that a pixel is `channels` of them, then rows and planes.
+ */
 typedef struct Move {
     int64_t along[3];
     bool leaves_buffer;

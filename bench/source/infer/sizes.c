@@ -27,24 +27,30 @@ static bool is_row_stride(const Slot *slot) {
 
 static bool has_size_name(const Slot *slot) {
     bool is_sure;
-    return (name_dimension(slot->name, &is_sure) != NONE || name_has(slot->name, "m n k p size dim len length dsize count elements num total")) &&
-           !name_has(slot->name, "tile block blocks blk thread threads warp blur filter kernel mask radius channels channel per coarse coarsen "
-                                 "halo pad padding vec shared shmem smem grid b t unroll patch window chunk");
+    return (name_dimension(slot->name, &is_sure) != NONE ||
+            name_has(slot->name, "m n k p size dim len length dsize count elements num total")) &&
+           !name_has(
+               slot->name,
+               "tile block blocks blk thread threads warp blur filter kernel mask radius channels channel per coarse coarsen "
+               "halo pad padding vec shared shmem smem grid b t unroll patch window chunk");
 }
 
-/* A size is compared with a position in the whole grid or scales one, whereas a tile is what a block steps by. */
+/* A size is compared with a position in the whole grid or scales one, whereas a tile is what a block steps
+ * by. */
 static bool acts_as_size(const Fit *fit, const Slot *slot) {
     bool is_used = false;
     probe_reset(fit, (PbDim3){16, 16, 1});
     FOR_EACH_ACCESS(access, fit) {
         const bool uses = expr_uses(access->offset, slot->symbol) || expr_uses(access->guard, slot->symbol);
-        if (access->memory->symbol->kind == SYMBOL_SHARED && expr_uses(access->offset, slot->symbol) && !has_size_name(slot))
+        if (access->memory->symbol->kind == SYMBOL_SHARED && expr_uses(access->offset, slot->symbol) &&
+            !has_size_name(slot))
             return false;
         is_used |= uses && access_slot(fit, access);
     }
     for (size_t i = 0; i < fit->trace.comparison_count && !has_size_name(slot); i++) {
         const Comparison *it = &fit->trace.comparisons[i];
-        if (it->right == slot->symbol->expr && expr_uses_any(it->left, fit->trace.block, 3) && slot->own_value > 4)
+        if (it->right == slot->symbol->expr && expr_uses_any(it->left, fit->trace.block, 3) &&
+            slot->own_value > 4)
             return true;
     }
     return is_used && has_size_name(slot) && slot->own_value > 1;
@@ -52,21 +58,24 @@ static bool acts_as_size(const Fit *fit, const Slot *slot) {
 
 static bool derives_from_size(const Fit *fit, const Slot *slot) {
     FOR_EACH_SLOT(other, fit)
-        if (other != slot && other->symbol->kind == SYMBOL_CONSTANT && expr_uses(slot->symbol->definition, other->symbol) && has_size_name(other))
-            return true;
+    if (other != slot && other->symbol->kind == SYMBOL_CONSTANT &&
+        expr_uses(slot->symbol->definition, other->symbol) && has_size_name(other))
+        return true;
     return false;
 }
 
 static Candidates find_candidates(const Fit *fit, int wanted) {
     Candidates found = {0};
     FOR_EACH_SLOT(slot, fit)
-        if (is_integer(slot) && slot->symbol->kind != SYMBOL_CONSTANT && !is_row_stride(slot) && !name_has(slot->name, "batch offset alpha beta nreps") && found.count < MAX_CANDIDATES)
-            found.items[found.count++].slot = slot;
+    if (is_integer(slot) && slot->symbol->kind != SYMBOL_CONSTANT && !is_row_stride(slot) &&
+        !name_has(slot->name, "batch offset alpha beta nreps") && found.count < MAX_CANDIDATES)
+        found.items[found.count++].slot = slot;
     const int passed = found.count;
     FOR_EACH_SLOT(slot, fit)
-        if (passed < wanted && is_integer(slot) && slot->symbol->kind == SYMBOL_CONSTANT && found.count < MAX_CANDIDATES &&
-            (passed == 0 || !name_has(slot->name, "size dim num")) && !derives_from_size(fit, slot) && acts_as_size(fit, slot))
-            found.items[found.count++].slot = slot;
+    if (passed < wanted && is_integer(slot) && slot->symbol->kind == SYMBOL_CONSTANT &&
+        found.count < MAX_CANDIDATES && (passed == 0 || !name_has(slot->name, "size dim num")) &&
+        !derives_from_size(fit, slot) && acts_as_size(fit, slot))
+        found.items[found.count++].slot = slot;
     probe_reset(fit, (PbDim3){16, 16, 4});
     for (int i = 0; i < found.count; i++)
         found.items[i].slot->symbol->value = PROBE_SIZE;
@@ -79,13 +88,14 @@ static Candidates find_candidates(const Fit *fit, int wanted) {
 
 static bool is_bound(const Fit *fit, int size) {
     FOR_EACH_SLOT(slot, fit)
-        if (expr_uses(slot->formula, fit->terms.size[size]))
-            return true;
+    if (expr_uses(slot->formula, fit->terms.size[size]))
+        return true;
     return false;
 }
 
 /* Tries every way to give the sizes from `size` on a candidate each. */
-static void assign(const Fit *fit, const Candidates *candidates, int size, Assignment trial, Assignment *best) {
+static void assign(const Fit *fit, const Candidates *candidates, int size, Assignment trial,
+                   Assignment *best) {
     if (size == fit->terms.workload->size_count) {
         best->is_tied |= trial.points == best->points;
         if (trial.points > best->points)
@@ -115,9 +125,12 @@ static bool counts_elements(const Fit *fit, const Evidence *evidence) {
     bool is_sure;
     bool has_rows = false;
     FOR_EACH_ACCESS(access, fit)
-        has_rows |= access_slot(fit, access) && expr_uses(access->offset, fit->trace.block[1]) && !expr_uses(access->offset, fit->trace.grid_dim[0]);
-    return fit->terms.workload->size_count > 1 && !has_rows && !has_stride_use(evidence) && name_dimension(evidence->slot->name, &is_sure) == NONE &&
-           memcmp(fit->terms.extents[0], fit->terms.extents[fit->terms.output], sizeof fit->terms.extents[0]) == 0;
+    has_rows |= access_slot(fit, access) && expr_uses(access->offset, fit->trace.block[1]) &&
+                !expr_uses(access->offset, fit->trace.grid_dim[0]);
+    return fit->terms.workload->size_count > 1 && !has_rows && !has_stride_use(evidence) &&
+           name_dimension(evidence->slot->name, &is_sure) == NONE &&
+           memcmp(fit->terms.extents[0], fit->terms.extents[fit->terms.output],
+                  sizeof fit->terms.extents[0]) == 0;
 }
 
 static void bind_spare(Fit *fit, const Evidence *evidence) {
@@ -129,7 +142,8 @@ static void bind_spare(Fit *fit, const Evidence *evidence) {
     const bool is_named = evidence->by_name[best] >= CONVINCING;
     if (!is_named && passed && !passed->is_constant)
         slot_bind(slot, passed);
-    else if (!is_named && name_has(slot->name, "pixels total elements size n") && counts_elements(fit, evidence))
+    else if (!is_named && name_has(slot->name, "pixels total elements size n") &&
+             counts_elements(fit, evidence))
         slot_bind(slot, terms_elements(fit, fit->terms.output));
     else if (evidence_points(evidence, best) >= CONVINCING)
         slot_bind(slot, fit->terms.size[best]->expr);
@@ -168,8 +182,11 @@ static void tie_sizes(Fit *fit, const Candidates *candidates, const Assignment *
     const int count = fit->terms.workload->size_count;
     for (int size = 0; size < count; size++)
         for (int other = 0; other < count && !is_bound(fit, size); other++) {
-            const Evidence *evidence = chosen->candidate[other] == NONE ? NULL : &candidates->items[chosen->candidate[other]];
-            if (candidates->count == 0 ? other == 0 && !is_bound(fit, 0) : evidence && (candidates->count == 1 || evidence->is_stride[size] || evidence->is_bound[size])) {
+            const Evidence *evidence =
+                chosen->candidate[other] == NONE ? NULL : &candidates->items[chosen->candidate[other]];
+            if (candidates->count == 0 ? other == 0 && !is_bound(fit, 0)
+                                       : evidence && (candidates->count == 1 || evidence->is_stride[size] ||
+                                                      evidence->is_bound[size])) {
                 const int a = same_as[size], b = same_as[other];
                 for (int i = 0; i < count; i++)
                     same_as[i] = same_as[i] == a || same_as[i] == b ? (a < b ? a : b) : same_as[i];
@@ -181,16 +198,18 @@ static void tie_sizes(Fit *fit, const Candidates *candidates, const Assignment *
 static void pin_constants(Fit *fit) {
     Contract *contract = &fit->contract;
     FOR_EACH_SLOT(slot, fit)
-        for (int size = 0; size < fit->terms.workload->size_count; size++)
-            for (int i = 0; i < fit->terms.workload->size_count; i++)
-                if (slot->symbol->kind == SYMBOL_CONSTANT && slot->formula == fit->terms.size[size]->expr && contract->same_as[i] == contract->same_as[size])
-                    contract->pinned[i] = (int64_t)fmin(slot->own_value, 0x1p40);
+    for (int size = 0; size < fit->terms.workload->size_count; size++)
+        for (int i = 0; i < fit->terms.workload->size_count; i++)
+            if (slot->symbol->kind == SYMBOL_CONSTANT && slot->formula == fit->terms.size[size]->expr &&
+                contract->same_as[i] == contract->same_as[size])
+                contract->pinned[i] = (int64_t)fmin(slot->own_value, 0x1p40);
 }
 
 /* In column-major order C is (B A) in row-major order, and its stride is then the size that BLAS calls m. */
 static bool is_column_major(const Fit *fit) {
     const Terms *terms = &fit->terms;
-    if (terms->buffer_count != 3 || terms->extents[0][0] != terms->extents[1][1] || terms->extents[0][0] == NONE || slot_of_buffer(fit, 0)->is_stated)
+    if (terms->buffer_count != 3 || terms->extents[0][0] != terms->extents[1][1] ||
+        terms->extents[0][0] == NONE || slot_of_buffer(fit, 0)->is_stated)
         return false;
     probe_reset(fit, (PbDim3){16, 16, 1});
     bool is_exchanged = false, has_blas_stride = false;
@@ -198,11 +217,13 @@ static bool is_column_major(const Fit *fit) {
         if (!store->writes || access_slot(fit, store) != slot_of_buffer(fit, terms->output))
             continue;
         FOR_EACH_SLOT(slot, fit)
-            has_blas_stride |= (names_match(slot->name, "m") || names_match(slot->name, "ldc")) && slope(store->offset, slot->symbol) > 0;
+        has_blas_stride |= (names_match(slot->name, "m") || names_match(slot->name, "ldc")) &&
+                           slope(store->offset, slot->symbol) > 0;
         for (int axis = 0; axis < 2; axis++)
             FOR_EACH_ACCESS(load, fit)
-                is_exchanged |= access_slot(fit, load) == slot_of_buffer(fit, 0) && move_dimension(access_move(fit, store, fit->trace.block[axis])) == 0 &&
-                                move_dimension(access_move(fit, load, fit->trace.block[axis])) == 0;
+        is_exchanged |= access_slot(fit, load) == slot_of_buffer(fit, 0) &&
+                        move_dimension(access_move(fit, store, fit->trace.block[axis])) == 0 &&
+                        move_dimension(access_move(fit, load, fit->trace.block[axis])) == 0;
     }
     return is_exchanged && has_blas_stride;
 }
@@ -212,9 +233,11 @@ static bool refuse_tie(Fit *fit, const Candidates *candidates) {
     for (int i = 0; i < candidates->count; i++) {
         text_add(&names, "%s`%s`", i ? ", " : "", candidates->items[i].slot->name);
         if (i < fit->terms.workload->size_count)
-            text_add(&flags, " --bind %s=%s", candidates->items[i].slot->name, fit->terms.workload->size_keys[i]);
+            text_add(&flags, " --bind %s=%s", candidates->items[i].slot->name,
+                     fit->terms.workload->size_keys[i]);
     }
-    return ask(fit, "neither the names nor the uses of %s say which size each is. Say so, as in%s.", arena_take(fit->arena, &names), arena_take(fit->arena, &flags));
+    return ask(fit, "neither the names nor the uses of %s say which size each is. Say so, as in%s.",
+               arena_take(fit->arena, &names), arena_take(fit->arena, &flags));
 }
 
 bool bind_sizes(Fit *fit) {
@@ -223,7 +246,9 @@ bool bind_sizes(Fit *fit) {
         Slot *first = slot_of_buffer(fit, 0), *second = slot_of_buffer(fit, 1);
         first->buffer = 1;
         second->buffer = 0;
-        remark(fit, "It takes its matrices in column-major order, so it is given them exchanged, which makes the same product.");
+        remark(
+            fit,
+            "It takes its matrices in column-major order, so it is given them exchanged, which makes the same product.");
     }
     int wanted = 0;
     for (int size = 0; size < count; size++) {
@@ -246,8 +271,8 @@ bool bind_sizes(Fit *fit) {
         if (slot_is_open(candidates.items[i].slot))
             bind_spare(fit, &candidates.items[i]);
     FOR_EACH_SLOT(slot, fit)
-        if (is_integer(slot) && slot->argument && is_row_stride(slot))
-            bind_row_stride(fit, slot);
+    if (is_integer(slot) && slot->argument && is_row_stride(slot))
+        bind_row_stride(fit, slot);
     tie_sizes(fit, &candidates, &best);
     pin_constants(fit);
     return true;

@@ -4,9 +4,11 @@
 
 #include "bench/source/infer/fit.h"
 
-#define FOR_EACH_SLOT(slot, fit) for (Slot * (slot) = (fit)->slots; (slot) < (fit)->slots + (fit)->slot_count; (slot)++)
+#define FOR_EACH_SLOT(slot, fit)                                                                             \
+    for (Slot * (slot) = (fit)->slots; (slot) < (fit)->slots + (fit)->slot_count; (slot)++)
 #define FOR_EACH_ACCESS(access, fit)                                                                         \
-    for (const Access *(access) = (fit)->trace.accesses; (access) < (fit)->trace.accesses + (fit)->trace.access_count; (access)++)
+    for (const Access *(access) = (fit)->trace.accesses;                                                     \
+         (access) < (fit)->trace.accesses + (fit)->trace.access_count; (access)++)
 
 /* fit.c */
 void set_question(Fit *fit, const char *format, ...) PRINTF_LIKE(2);
@@ -21,7 +23,8 @@ bool read_formulas(Fit *fit, const char *text, const Expr **formulas, int most);
 
 /* terms.c */
 void terms_init(Fit *fit);
-/* Takes a parameter's value from the file, unless the user gave one. `from` is NULL if the kernel takes others too. */
+/* Takes a parameter's value from the file, unless the user gave one. `from` is NULL if the kernel takes
+ * others too. */
 void terms_learn(Fit *fit, int param, double value, const char *from);
 const Expr *terms_elements(const Fit *fit, int buffer);
 

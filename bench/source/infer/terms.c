@@ -12,10 +12,12 @@ static void add_names(Fit *fit) {
     const PbWorkload *workload = terms->workload;
     Arena *arena = fit->arena;
     for (int i = 0; i < workload->size_count; i++)
-        terms->size[i] = add_name(fit, workload->size_keys[i], arena_format(arena, "problem->size[%d]", i), false);
+        terms->size[i] =
+            add_name(fit, workload->size_keys[i], arena_format(arena, "problem->size[%d]", i), false);
     for (int i = 0; i < workload->param_count; i++) {
         const bool is_real = workload->params[i].kind == PB_REAL;
-        const char *code = arena_format(arena, is_real ? "problem->param[%d].number" : "int64_t(problem->param[%d].number)", i);
+        const char *code = arena_format(
+            arena, is_real ? "problem->param[%d].number" : "int64_t(problem->param[%d].number)", i);
         terms->param[i] = add_name(fit, workload->params[i].name, code, is_real);
         terms->param[i]->value = terms->problem.param[i].number;
     }
@@ -27,7 +29,8 @@ static void add_names(Fit *fit) {
         fit->trace.block_dim[axis]->definition = terms->block[axis]->expr;
     }
     for (int axis = 0; axis < 3; axis++) /* as a declared workload's constraints spell them */
-        add_name(fit, arena_format(arena, "block_%c", "xyz"[axis]), terms->block[axis]->code, false)->definition = terms->block[axis]->expr;
+        add_name(fit, arena_format(arena, "block_%c", "xyz"[axis]), terms->block[axis]->code, false)
+            ->definition = terms->block[axis]->expr;
 }
 
 /* Gives each size a value of its own, and sees where it turns up. */
@@ -37,7 +40,8 @@ static void find_extents(Terms *terms) {
     memcpy(problem.size, primes, sizeof primes);
     terms->buffer_count = terms->workload->buffers(terms->workload, &problem, terms->buffers);
     for (int b = terms->buffer_count; b-- > 0;) {
-        const int64_t extents[] = {terms->buffers[b].extent.x, terms->buffers[b].extent.y, terms->buffers[b].extent.z};
+        const int64_t extents[] = {terms->buffers[b].extent.x, terms->buffers[b].extent.y,
+                                   terms->buffers[b].extent.z};
         for (int dimension = 0; dimension < 3; dimension++) {
             terms->extents[b][dimension] = NONE;
             for (int size = 0; size < terms->workload->size_count; size++)
@@ -88,7 +92,8 @@ void terms_learn(Fit *fit, int param, double value, const char *from) {
     const char *text = is_choice ? about->choices[(int)value] : arena_format(fit->arena, "%.15g", value);
     if (axis->given && !is_swept(axis, value)) {
         if (from)
-            remark(fit, "The file has %s=%s (%s), and is checked against the %s that was asked for.", about->name, text, from, about->name);
+            remark(fit, "The file has %s=%s (%s), and is checked against the %s that was asked for.",
+                   about->name, text, from, about->name);
         return;
     }
     if (axis->given && !from)
@@ -104,7 +109,8 @@ void terms_learn(Fit *fit, int param, double value, const char *from) {
 
 const Expr *terms_channels(const Fit *fit, int buffer) {
     const Terms *terms = &fit->terms;
-    return terms->channels != NONE ? terms->param[terms->channels]->expr : expr_number(fit->arena, terms->buffers[buffer].channels);
+    return terms->channels != NONE ? terms->param[terms->channels]->expr
+                                   : expr_number(fit->arena, terms->buffers[buffer].channels);
 }
 
 const Expr *terms_elements(const Fit *fit, int buffer) {
@@ -121,9 +127,11 @@ const Expr *terms_samples(const Fit *fit, int buffer) {
     const Terms *terms = &fit->terms;
     const PbDim3 extent = terms->buffers[buffer].extent;
     const int64_t extents[] = {extent.x, extent.y, extent.z};
-    const Expr *samples = expr_binary(fit->arena, OP_MUL, terms_elements(fit, buffer), terms_channels(fit, buffer));
+    const Expr *samples =
+        expr_binary(fit->arena, OP_MUL, terms_elements(fit, buffer), terms_channels(fit, buffer));
     for (int dimension = 0; dimension < 3; dimension++)
         if (terms->extents[buffer][dimension] == NONE)
-            samples = expr_binary(fit->arena, OP_MUL, samples, expr_number(fit->arena, (double)extents[dimension]));
+            samples =
+                expr_binary(fit->arena, OP_MUL, samples, expr_number(fit->arena, (double)extents[dimension]));
     return samples;
 }

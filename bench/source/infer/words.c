@@ -41,9 +41,9 @@ bool names_match(const char *a, const char *b) {
 }
 
 int name_dimension(const char *name, bool *is_sure) {
-    static const char *const sure[] = {"width w wid cols col columns column ncols ncol numcols imgwidth imagewidth",
-                                       "height h hei rows row nrows nrow numrows imgheight imageheight",
-                                       "depth planes slices"};
+    static const char *const sure[] = {
+        "width w wid cols col columns column ncols ncol numcols imgwidth imagewidth",
+        "height h hei rows row nrows nrow numrows imgheight imageheight", "depth planes slices"};
     static const char *const likely[] = {"x nx dimx xdim xsize sizex", "y ny dimy ydim ysize sizey",
                                          "z nz dimz zdim zsize sizez d"};
     for (int i = 0; i < 6; i++) {
@@ -73,12 +73,16 @@ static bool has_any_part(const char *name, const char *list) {
 int name_suits_workload(const char *name, const PbWorkload *workload) {
     static const struct {
         const char *workload, *parts;
-    } jobs[] = {{"vecadd", "add sum axpy"},        {"grayscale", "gray grey luma lumin"}, {"blur", "blur box mean smooth"},
-                {"matmul", "mul gemm product mm"}, {"stencil", "stencil jacobi laplac"},  {"transpose", "transp"}};
-    if (name_has(name, "init initialize initialise fill random rand randomize warmup warm verify compare check print reset zero clear"))
+    } jobs[] = {{"vecadd", "add sum axpy"},           {"grayscale", "gray grey luma lumin"},
+                {"blur", "blur box mean smooth"},     {"matmul", "mul gemm product mm"},
+                {"stencil", "stencil jacobi laplac"}, {"transpose", "transp"}};
+    if (name_has(
+            name,
+            "init initialize initialise fill random rand randomize warmup warm verify compare check print reset zero clear"))
         return -1;
-    bool names_another = name_has(name, "copy sub subtract subtraction div divide scale relu softmax sobel invert vec vector "
-                                        "dot reduce reduction histogram threshold gaussian flip gemv matvec");
+    bool names_another =
+        name_has(name, "copy sub subtract subtraction div divide scale relu softmax sobel invert vec vector "
+                       "dot reduce reduction histogram threshold gaussian flip gemv matvec");
     for (int i = 0; i < PB_COUNT(jobs); i++) {
         const bool is_ours = strcmp(jobs[i].workload, workload->name) == 0;
         if (is_ours && has_any_part(name, jobs[i].parts))

@@ -14,10 +14,12 @@ static void add_refusal(Text *text, const char *condition, const char *reason) {
 static void add_admit(Text *text, const Fit *fit) {
     const Contract *contract = &fit->contract;
     const int count = fit->terms.workload->size_count;
-    text_add(text, "static void pb_admit(PbProblem *problem, PbDim3 block) {\n    const PbSizeRule rules[] = {\n");
+    text_add(text,
+             "static void pb_admit(PbProblem *problem, PbDim3 block) {\n    const PbSizeRule rules[] = {\n");
     for (int i = 0; i < count; i++)
         text_add(text, "        {%d, pb_max(%s, 1), %" PRId64 ", %" PRId64 "},\n", contract->same_as[i],
-                 contract->multiple_of[i] ? expr_code(fit->arena, contract->multiple_of[i]) : "1", contract->most[i], contract->pinned[i]);
+                 contract->multiple_of[i] ? expr_code(fit->arena, contract->multiple_of[i]) : "1",
+                 contract->most[i], contract->pinned[i]);
     text_add(text, "    };\n    pb_apply_size_rules(rules, %d, problem->size);\n}\n\n", count);
 }
 
@@ -25,34 +27,47 @@ static void add_block_refusals(Text *text, const Fit *fit) {
     const Contract *contract = &fit->contract;
     Arena *arena = fit->arena;
     if (contract->rule == BLOCK_FIXED)
-        add_refusal(text, arena_format(arena, "block.x != %" PRId64 " || block.y != %" PRId64 " || block.z != %" PRId64, contract->shape.x, contract->shape.y, contract->shape.z),
+        add_refusal(text,
+                    arena_format(arena,
+                                 "block.x != %" PRId64 " || block.y != %" PRId64 " || block.z != %" PRId64,
+                                 contract->shape.x, contract->shape.y, contract->shape.z),
                     arena_format(arena, "it takes %s; --only-block states another", describe_block(fit)));
     if (contract->rule == BLOCK_SQUARE)
-        add_refusal(text, "block.x != block.y", "it takes square blocks only, as it uses one side of the block for the other");
+        add_refusal(text, "block.x != block.y",
+                    "it takes square blocks only, as it uses one side of the block for the other");
     for (int axis = 0; axis < 3 && contract->rule < BLOCK_FIXED; axis++)
         if (!contract->uses_axis[axis])
-            add_refusal(text, arena_format(arena, "block.%c != 1", "xyz"[axis]),
-                        arena_format(arena, "it ignores threadIdx.%c, so the threads along %c would all do the same work", "xyz"[axis], "xyz"[axis]));
+            add_refusal(
+                text, arena_format(arena, "block.%c != 1", "xyz"[axis]),
+                arena_format(arena,
+                             "it ignores threadIdx.%c, so the threads along %c would all do the same work",
+                             "xyz"[axis], "xyz"[axis]));
 }
 
 static void add_dim3(Text *text, const Fit *fit, const char *name, const Expr *const sides[3]) {
-    text_add(text, "    %s = PbDim3{int64_t(%s), int64_t(%s), int64_t(%s)};\n", name, expr_code(fit->arena, sides[0]),
-             expr_code(fit->arena, sides[1]), expr_code(fit->arena, sides[2]));
+    text_add(text, "    %s = PbDim3{int64_t(%s), int64_t(%s), int64_t(%s)};\n", name,
+             expr_code(fit->arena, sides[0]), expr_code(fit->arena, sides[1]),
+             expr_code(fit->arena, sides[2]));
 }
 
 static void add_plan(Text *text, const Fit *fit) {
     const Contract *contract = &fit->contract;
     const PbWorkload *workload = fit->terms.workload;
     Arena *arena = fit->arena;
-    text_add(text, "static bool pb_plan(const PbProblem *problem, PbDim3 block, const PbTarget *, PbGeometry *geometry, PbMessage *why) {\n"
-                   "    const int64_t channel = 0;\n");
+    text_add(
+        text,
+        "static bool pb_plan(const PbProblem *problem, PbDim3 block, const PbTarget *, PbGeometry *geometry, PbMessage *why) {\n"
+        "    const int64_t channel = 0;\n");
     add_block_refusals(text, fit);
     text_add(text, "    PbProblem admitted = *problem;\n    pb_admit(&admitted, block);\n");
     if (describe_sizes(fit))
-        add_refusal(text, "__builtin_memcmp(admitted.size, problem->size, sizeof admitted.size) != 0", arena_format(arena, "it is written for %s", describe_sizes(fit)));
+        add_refusal(text, "__builtin_memcmp(admitted.size, problem->size, sizeof admitted.size) != 0",
+                    arena_format(arena, "it is written for %s", describe_sizes(fit)));
     for (int i = 0; i < workload->param_count; i++)
         if (fit->only_learnt[i])
-            add_refusal(text, arena_format(arena, "problem->param[%d].number != %.17g", i, fit->terms.problem.param[i].number),
+            add_refusal(text,
+                        arena_format(arena, "problem->param[%d].number != %.17g", i,
+                                     fit->terms.problem.param[i].number),
                         arena_format(arena, "it is written for %s", describe_param(fit, i)));
     add_dim3(text, fit, "geometry->block = block", contract->block);
     add_dim3(text, fit, "geometry->grid", contract->grid);
@@ -62,16 +77,23 @@ static void add_plan(Text *text, const Fit *fit) {
             text_add(text, "    geometry->tile[%d] = %s;\n", i, expr_code(arena, contract->tile[i]));
     for (int axis = 0; axis < 3; axis++)
         text_add(text, "    geometry->along[%d] = %d;\n", axis, contract->along[axis]);
-    text_add(text, "    geometry->element_per_thread = %d;\n    geometry->function = pb_function(pb_kernel);\n    return true;\n}\n\n", contract->element_per_thread);
+    text_add(
+        text,
+        "    geometry->element_per_thread = %d;\n    geometry->function = pb_function(pb_kernel);\n    return true;\n}\n\n",
+        contract->element_per_thread);
 }
 
 static const char *bytes_of(const Fit *fit, int buffer) {
-    return arena_format(fit->arena, "int64_t(%s) * %" PRId64, expr_code(fit->arena, terms_samples(fit, buffer)), pb_type_bytes(fit->terms.buffers[buffer].type));
+    return arena_format(fit->arena, "int64_t(%s) * %" PRId64,
+                        expr_code(fit->arena, terms_samples(fit, buffer)),
+                        pb_type_bytes(fit->terms.buffers[buffer].type));
 }
 
 static void add_coefficients(Text *text, const Fit *fit, const char *variable, size_t number) {
-    text_add(text, "    static PbConstant<decltype(%s)> constant%zu;\n    pb_set_coefficients(constant%zu.value, problem->param[%d].number, problem->param[%d].number);\n",
-             variable, number, number, terms_param(&fit->terms, "c0"), terms_param(&fit->terms, "c1"));
+    text_add(
+        text,
+        "    static PbConstant<decltype(%s)> constant%zu;\n    pb_set_coefficients(constant%zu.value, problem->param[%d].number, problem->param[%d].number);\n",
+        variable, number, number, terms_param(&fit->terms, "c0"), terms_param(&fit->terms, "c1"));
     text_add(text, "    if (!constant%zu.send(launch, why, %s))\n        return false;\n", number, variable);
 }
 
@@ -82,33 +104,48 @@ static void add_preparation(Text *text, const Fit *fit, const Slot *slot) {
     if (slot->holds_coefficients) {
         add_coefficients(text, fit, slot->argument ? "pb_coefficients" : global, number);
     } else if (slot->symbol->kind == SYMBOL_GLOBAL && slot->formula) {
-        text_add(text, "    static PbConstant<decltype(%s)> constant%zu;\n    pb_set(constant%zu.value, %s);\n", global, number, number, expr_code(fit->arena, slot->formula));
-        text_add(text, "    if (!constant%zu.send(launch, why, %s))\n        return false;\n", number, global);
+        text_add(text,
+                 "    static PbConstant<decltype(%s)> constant%zu;\n    pb_set(constant%zu.value, %s);\n",
+                 global, number, number, expr_code(fit->arena, slot->formula));
+        text_add(text, "    if (!constant%zu.send(launch, why, %s))\n        return false;\n", number,
+                 global);
     } else if (slot->symbol->kind == SYMBOL_GLOBAL && slot->buffer != NONE) {
         const char *bytes = bytes_of(fit, slot->buffer);
-        add_refusal(text, arena_format(fit->arena, "%s > int64_t(sizeof %s)", bytes, global), arena_format(fit->arena, "the array %s is too small", slot->name));
-        text_add(text, "    if (!pb_copy(launch, why, pb_address_of(%s), launch->buffer[%d], %s))\n        return false;\n", global, slot->buffer, bytes);
+        add_refusal(text, arena_format(fit->arena, "%s > int64_t(sizeof %s)", bytes, global),
+                    arena_format(fit->arena, "the array %s is too small", slot->name));
+        text_add(
+            text,
+            "    if (!pb_copy(launch, why, pb_address_of(%s), launch->buffer[%d], %s))\n        return false;\n",
+            global, slot->buffer, bytes);
     } else if (slot->starts_as != NONE) {
-        text_add(text, "    if (!pb_copy(launch, why, launch->buffer[%d], launch->buffer[%d], %s))\n        return false;\n", slot->buffer, slot->starts_as, bytes_of(fit, slot->buffer));
+        text_add(
+            text,
+            "    if (!pb_copy(launch, why, launch->buffer[%d], launch->buffer[%d], %s))\n        return false;\n",
+            slot->buffer, slot->starts_as, bytes_of(fit, slot->buffer));
     } else if (slot->buffer == fit->terms.output && fit->contract.zeroes_output) {
-        text_add(text, "    if (!pb_memset(launch, why, launch->buffer[%d], 0, %s))\n        return false;\n", slot->buffer, bytes_of(fit, slot->buffer));
+        text_add(text, "    if (!pb_memset(launch, why, launch->buffer[%d], 0, %s))\n        return false;\n",
+                 slot->buffer, bytes_of(fit, slot->buffer));
     }
 }
 
 static void add_argument(Text *text, const Fit *fit, const Slot *slot) {
     const Argument *argument = slot->argument;
-    const char *value = slot->formula              ? expr_code(fit->arena, slot->formula)
-                        : slot->buffer != NONE     ? arena_format(fit->arena, "launch->buffer[%d]", slot->buffer)
-                        : slot->holds_coefficients ? arena_format(fit->arena, "constant%td.address", slot - fit->slots)
-                                                   : NULL;
+    const char *value = slot->formula          ? expr_code(fit->arena, slot->formula)
+                        : slot->buffer != NONE ? arena_format(fit->arena, "launch->buffer[%d]", slot->buffer)
+                        : slot->holds_coefficients
+                            ? arena_format(fit->arena, "constant%td.address", slot - fit->slots)
+                            : NULL;
     if (value)
-        text_add(text, "        pb_set(argument%d.value%s%s, %s);\n", argument->position, argument->owner ? "." : "", argument->owner ? argument->member : "", value);
+        text_add(text, "        pb_set(argument%d.value%s%s, %s);\n", argument->position,
+                 argument->owner ? "." : "", argument->owner ? argument->member : "", value);
 }
 
 static void add_enqueue(Text *text, const Fit *fit) {
     const Slot *end = fit->slots + fit->slot_count;
-    text_add(text, "static bool pb_enqueue(const PbLaunch *launch, PbMessage *why) {\n"
-                   "    const PbProblem *problem = launch->problem;\n    const PbDim3 block = launch->geometry.block;\n");
+    text_add(
+        text,
+        "static bool pb_enqueue(const PbLaunch *launch, PbMessage *why) {\n"
+        "    const PbProblem *problem = launch->problem;\n    const PbDim3 block = launch->geometry.block;\n");
     int count = 0;
     bool by_channel = false;
     for (const Slot *slot = fit->slots; slot < end; slot++) {
@@ -116,7 +153,8 @@ static void add_enqueue(Text *text, const Fit *fit) {
         count = slot->argument ? slot->argument->position + 1 : count;
         by_channel |= expr_uses(slot->formula, fit->terms.channel);
     }
-    text_add(text, "    for (int64_t channel = 0; channel < %s; channel++) {\n", by_channel ? expr_code(fit->arena, terms_channels(fit, 0)) : "1");
+    text_add(text, "    for (int64_t channel = 0; channel < %s; channel++) {\n",
+             by_channel ? expr_code(fit->arena, terms_channels(fit, 0)) : "1");
     for (int i = 0; i < count; i++)
         text_add(text, "        PbBlank<PbParameter<%d, PbKernelType>::Type> argument%d;\n", i, i);
     for (const Slot *slot = fit->slots; slot < end; slot++)
@@ -129,12 +167,16 @@ static void add_enqueue(Text *text, const Fit *fit) {
 }
 
 void text_add_adapter(Text *text, const Fit *fit) {
-    text_add(text, "#line 1 \"(the adapter that pmpp-bench wrote)\"\n#define pb_kernel (&::%s%s)\nusing PbKernelType = decltype(pb_kernel);\n", fit->kernel->scope, describe_kernel(fit));
+    text_add(
+        text,
+        "#line 1 \"(the adapter that pmpp-bench wrote)\"\n#define pb_kernel (&::%s%s)\nusing PbKernelType = decltype(pb_kernel);\n",
+        fit->kernel->scope, describe_kernel(fit));
     for (const Slot *slot = fit->slots; slot < fit->slots + fit->slot_count; slot++)
         if (slot->holds_coefficients && slot->argument)
             text_add(text, "static __device__ %s pb_coefficients[7];\n", slot->type.name);
     add_admit(text, fit);
     add_plan(text, fit);
     add_enqueue(text, fit);
-    text_add(text, "PB_KERNEL_FOR_SOME_SIZES(" ADAPTER_SYMBOL ", pb_plan, pb_enqueue, %s);\n", describe_sizes(fit) ? "pb_admit" : "nullptr");
+    text_add(text, "PB_KERNEL_FOR_SOME_SIZES(" ADAPTER_SYMBOL ", pb_plan, pb_enqueue, %s);\n",
+             describe_sizes(fit) ? "pb_admit" : "nullptr");
 }

@@ -56,9 +56,12 @@ static void add_flags(Compiler *compiler, const DeviceInfo *device, const char *
         words_add(words, "-I%s/kernels/emulation/include", root);
         add_words(&compiler->after, PMPP_CPU_LIBRARIES);
     } else {
-        add_words(words, "-std=c++17 -O3 -lineinfo -w --expt-relaxed-constexpr -shared -Xcompiler -fPIC,-fvisibility=hidden");
+        add_words(
+            words,
+            "-std=c++17 -O3 -lineinfo -w --expt-relaxed-constexpr -shared -Xcompiler -fPIC,-fvisibility=hidden");
         const char *variety = device->arch == 90 ? "a" : ""; /* which adds wgmma, and takes nothing away */
-        words_add(words, "-gencode=arch=compute_%d%s,code=sm_%d%s", (int)device->arch, variety, (int)device->arch, variety);
+        words_add(words, "-gencode=arch=compute_%d%s,code=sm_%d%s", (int)device->arch, variety,
+                  (int)device->arch, variety);
     }
     words_add(words, "-I%s", root);
     compiler->suffix = device->kind == DEVICE_CPU ? "cpp" : "cu";
@@ -69,9 +72,16 @@ bool compiler_open(const DeviceInfo *device, Compiler *compiler, Error *error) {
     const bool is_cpu = device->kind == DEVICE_CPU;
     char *program = is_cpu ? find_program(PMPP_CPU_COMPILER, "c++") : find_program(PMPP_NVCC, "nvcc");
     char *root = path_of_data(ADAPTER_HEADER);
-    bool ok = program ? root || fail(error, EXIT_MACHINE, ADAPTER_HEADER " is not installed: set PMPP_BENCH_DATA to the folder that holds it")
-                      : fail(error, EXIT_MACHINE, is_cpu ? "a kernel is built for the CPU device by a C++ compiler, and there is none on the PATH"
-                                                         : "a kernel is built for the GPU by nvcc, which is not on the PATH; --device cpu needs none");
+    bool ok =
+        program
+            ? root ||
+                  fail(error, EXIT_MACHINE,
+                       ADAPTER_HEADER " is not installed: set PMPP_BENCH_DATA to the folder that holds it")
+            : fail(
+                  error, EXIT_MACHINE,
+                  is_cpu
+                      ? "a kernel is built for the CPU device by a C++ compiler, and there is none on the PATH"
+                      : "a kernel is built for the GPU by nvcc, which is not on the PATH; --device cpu needs none");
     if (ok) {
         root[strlen(root) - strlen("/" ADAPTER_HEADER)] = '\0';
         words_add(&compiler->before, "%s", program);
@@ -113,7 +123,10 @@ static bool refuse_source(const ProcessOutcome *outcome, Error *error) {
     if (outcome->timed_out)
         error_set(error, EXIT_KERNEL, "error: the compiler took over %d s", COMPILE_SECONDS);
     else
-        error_set(error, strstr(output, "No space left on device") || strstr(output, "nvcc fatal") ? EXIT_MACHINE : EXIT_KERNEL, "%s", output);
+        error_set(error,
+                  strstr(output, "No space left on device") || strstr(output, "nvcc fatal") ? EXIT_MACHINE
+                                                                                            : EXIT_KERNEL,
+                  "%s", output);
     free(output);
     return false;
 }
@@ -134,7 +147,8 @@ static bool make_module(const char *folder, const char *product, void *context, 
     }
     ProcessOutcome outcome = {0};
     const bool ok = file_replace(path, build->source, strlen(build->source), error) &&
-                    process_run(command.items, folder, COMPILE_SECONDS, &outcome, error) && (outcome.status == 0 || refuse_source(&outcome, error));
+                    process_run(command.items, folder, COMPILE_SECONDS, &outcome, error) &&
+                    (outcome.status == 0 || refuse_source(&outcome, error));
     text_free(&outcome.output);
     words_free(&command);
     free(path);

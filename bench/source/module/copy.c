@@ -32,14 +32,16 @@ bool copy_needs_gpu(const Copy *copy) {
 static void add_headers(Text *text, const Copy *copy) {
     const Unit *unit = copy->fit->unit;
     for (int i = 0; i < PB_COUNT(libraries); i++)
-        for (const char *name = libraries[i].headers; *name && uses_library(copy, i); name += strspn(name, " ")) {
+        for (const char *name = libraries[i].headers; *name && uses_library(copy, i);
+             name += strspn(name, " ")) {
             const int length = (int)strcspn(name, " ");
             text_add(text, "#include <%.*s>\n", length, name);
             name += length;
         }
     for (size_t i = 0; i < unit->header_count && unit->reading.arch > 0; i++) {
         const char *name = unit->headers[i], *folder = arena_copy(unit->arena, name, strcspn(name, "/."));
-        if (word_in(folder, "cuda thrust cute cutlass cooperative_groups") && copy_find(copy, text_equal(name, "cuda.h") ? "CUtensorMap" : folder))
+        if (word_in(folder, "cuda thrust cute cutlass cooperative_groups") &&
+            copy_find(copy, text_equal(name, "cuda.h") ? "CUtensorMap" : folder))
             text_add(text, "#include <%s>\n", name);
     }
 }
@@ -59,7 +61,8 @@ static void add_stand_ins(Text *text, const Copy *copy) {
     };
     for (int i = 0; i < PB_COUNT(common); i++) {
         const Token *word = copy_find(copy, common[i].name);
-        if (word && !unit_declares(copy->fit->unit, word->text) && (common[i].declaration[0] != '#' || is(word + 1, "(")))
+        if (word && !unit_declares(copy->fit->unit, word->text) &&
+            (common[i].declaration[0] != '#' || is(word + 1, "(")))
             text_add(text, "%s\n", common[i].declaration);
     }
 }
@@ -92,7 +95,11 @@ void text_add_copy(Text *text, const Copy *copy) {
         }
         const int gap = token->column - 1 - (int)(text->length - line_start);
         const bool is_apart = token->spaced || token - 1 != last || copy->replacement[i];
-        text_add(text, "%*s%s", !is_apart ? 0 : gap > 0 ? gap : text->length > line_start, "", copy->replacement[i] ? copy->replacement[i] : token->text);
+        text_add(text, "%*s%s",
+                 !is_apart ? 0
+                 : gap > 0 ? gap
+                           : text->length > line_start,
+                 "", copy->replacement[i] ? copy->replacement[i] : token->text);
         last = token;
     }
     text_add(text, "\n");

@@ -1,5 +1,5 @@
-/* Our copy of the author's code: the kernel and what it uses, on the author's own lines. Nothing of the host's
- * is in it, so loading it runs no `main` and no constructor. */
+/* Our copy of the author's code: the kernel and what it uses, on the author's own lines. Nothing of the
+ * host's is in it, so loading it runs no `main` and no constructor. */
 #ifndef MODULE_COPY_H
 #define MODULE_COPY_H
 

@@ -24,11 +24,16 @@ static const char *new_type(const Fit *fit, const Site *site) {
         return NULL;
     const Type lane = slot->type.record ? slot->type.record->members[0].type : slot->type;
     const bool is_floated = text_starts_with(slot->retyped, "float") && !lane.is_real;
-    if (site->type.record && text_starts_with(slot->retyped, "float") && text_starts_with(site->type.name, lane.name))
+    if (site->type.record && text_starts_with(slot->retyped, "float") &&
+        text_starts_with(site->type.name, lane.name))
         return arena_format(fit->arena, "float%zu", site->type.record->member_count);
-    if (text_equal(site->type.name, slot->type.name) && (site->target || is_floated || text_equal(slot->retyped, "uchar3") || (site->type.pointers == 0 && lane.bytes == 8)))
+    if (text_equal(site->type.name, slot->type.name) &&
+        (site->target || is_floated || text_equal(slot->retyped, "uchar3") ||
+         (site->type.pointers == 0 && lane.bytes == 8)))
         return site->type.pointers > 0 ? arena_format(fit->arena, "%s *", slot->retyped) : slot->retyped;
-    return is_floated && !site->target && !site->type.is_real && !site->type.record && site->type.bytes > 1 ? "float" : NULL;
+    return is_floated && !site->target && !site->type.is_real && !site->type.record && site->type.bytes > 1
+               ? "float"
+               : NULL;
 }
 
 /* `int i, sum;` becomes `int i; float sum;`. */
@@ -36,11 +41,13 @@ static void split_declaration(Copy *copy, const Site *site, const char *type) {
     Arena *arena = copy->fit->arena;
     *replacement_of(copy, site->comma) =
         arena_format(arena, "; %s %s %s ", span_text(arena, (Span){site->specifiers.begin, site->base.begin}),
-                     type ? type : span_text(arena, site->base), span_text(arena, (Span){site->base.end, site->specifiers.end}));
+                     type ? type : span_text(arena, site->base),
+                     span_text(arena, (Span){site->base.end, site->specifiers.end}));
 }
 
 static bool lies_in_unit(const Unit *unit, const Token *token) {
-    return (uintptr_t)token >= (uintptr_t)unit->tokens.items && (uintptr_t)token < (uintptr_t)(unit->tokens.items + unit->tokens.count);
+    return (uintptr_t)token >= (uintptr_t)unit->tokens.items &&
+           (uintptr_t)token < (uintptr_t)(unit->tokens.items + unit->tokens.count);
 }
 
 void copy_retype(Copy *copy) {
@@ -58,11 +65,14 @@ void copy_retype(Copy *copy) {
                 split_declaration(copy, sites[j], new_type(fit, sites[j]));
     }
     /* Casts and constructors of vectors are not declarations. */
-    const char *lane = slot && text_starts_with(slot->retyped, "float") ? (slot->type.record ? slot->type.record->members[0].type : slot->type).name : NULL;
+    const char *lane = slot && text_starts_with(slot->retyped, "float")
+                           ? (slot->type.record ? slot->type.record->members[0].type : slot->type).name
+                           : NULL;
     for (const Token *token = fit->unit->tokens.items; lane && token->kind != TOKEN_END; token++) {
         const char *word = token->text + (text_starts_with(token->text, "make_") ? strlen("make_") : 0);
         if (text_starts_with(word, lane) && word_in(word + strlen(lane), "2 4"))
-            *replacement_of(copy, token) = arena_format(fit->arena, "%.*sfloat%s", (int)(word - token->text), token->text, word + strlen(lane));
+            *replacement_of(copy, token) = arena_format(fit->arena, "%.*sfloat%s", (int)(word - token->text),
+                                                        token->text, word + strlen(lane));
         else if (is(token, "double") && is(token, lane))
             *replacement_of(copy, token) = "float";
     }
@@ -80,7 +90,8 @@ static void adapt_dynamic_shared(Copy *copy, Span declaration, bool is_in_functi
             continue;
         replace(copy, (Span){token, token + 3}, arena_format(copy->fit->arena, "(*const %s)", token->text));
         end = skip_until(token, ", ;");
-        *replacement_of(copy, end) = arena_format(copy->fit->arena, " PB_EXTERN_SHARED%s%s", is_in_function ? "" : "_AT_FILE_SCOPE", end->text);
+        *replacement_of(copy, end) = arena_format(copy->fit->arena, " PB_EXTERN_SHARED%s%s",
+                                                  is_in_function ? "" : "_AT_FILE_SCOPE", end->text);
     }
 }
 
@@ -89,7 +100,8 @@ void copy_adapt_to_cpu(Copy *copy) {
     for (const Declaration *it = all->items; it < all->items + all->count; it++)
         for (const Token *token = it->all.begin; token + 1 < it->all.end; token++) {
             const Span head = {token, token + 3 < it->all.end ? token + 3 : it->all.end};
-            if (is_any(token, "extern __shared__") && span_find(head, "extern") && span_find((Span){token, skip_until(token, "; {")}, "__shared__")) {
+            if (is_any(token, "extern __shared__") && span_find(head, "extern") &&
+                span_find((Span){token, skip_until(token, "; {")}, "__shared__")) {
                 const Span declaration = {token, skip_until(token, ";")};
                 adapt_dynamic_shared(copy, declaration, it->kind != DECLARES_VARIABLE);
                 token = declaration.end;

@@ -18,24 +18,28 @@ static void mark(Selection *selection, Span span, bool is_kept) {
 
 bool unit_declares(const Unit *unit, const char *name) {
     for (size_t i = 0; i < unit->declarations.count; i++)
-        if (unit->declarations.items[i].kind != DECLARES_USING && declaration_names(&unit->declarations.items[i], name))
+        if (unit->declarations.items[i].kind != DECLARES_USING &&
+            declaration_names(&unit->declarations.items[i], name))
             return true;
     return false;
 }
 
 static bool is_device_function(const Unit *unit, const Token *name) {
     for (size_t i = 0; i < unit->declarations.count; i++)
-        if (unit->declarations.items[i].is_device && declaration_names(&unit->declarations.items[i], name->text))
+        if (unit->declarations.items[i].is_device &&
+            declaration_names(&unit->declarations.items[i], name->text))
             return true;
     return false;
 }
 
 /* Whether a variable of the host's gets its value without any code being run. */
 static bool is_plain_variable(const Unit *unit, const Declaration *variable) {
-    static const char harmless[] = "sizeof int float double unsigned long size_t min max ceil floor sqrt sqrtf pow dim3";
+    static const char harmless[] =
+        "sizeof int float double unsigned long size_t min max ceil floor sqrt sqrtf pow dim3";
     for (const Token *token = variable->all.begin; token < variable->all.end; token++) {
         const bool is_call = token->kind == TOKEN_WORD && is(token + 1, "(") && token != variable->names[0];
-        if (is_any(token, "new string vector") || (is_call && !is_any(token, harmless) && !is_device_function(unit, token)))
+        if (is_any(token, "new string vector") ||
+            (is_call && !is_any(token, harmless) && !is_device_function(unit, token)))
             return false;
     }
     const Token *type = variable->names[0] - 1;
@@ -46,13 +50,16 @@ static bool is_plain_variable(const Unit *unit, const Declaration *variable) {
         if (it->kind == DECLARES_TYPE && declaration_names(it, type->text))
             return !span_find(it->body, "(");
     }
-    return is_any(type, "* int float double unsigned long short char bool auto uint dim3") || text_ends_with(type->text, "_t");
+    return is_any(type, "* int float double unsigned long short char bool auto uint dim3") ||
+           text_ends_with(type->text, "_t");
 }
 
 bool unit_is_inert(const Unit *unit) {
-    for (const Declaration *it = unit->declarations.items; it < unit->declarations.items + unit->declarations.count; it++)
+    for (const Declaration *it = unit->declarations.items;
+         it < unit->declarations.items + unit->declarations.count; it++)
         if (span_find(it->head, "constructor destructor") ||
-            (it->kind == DECLARES_VARIABLE && !it->is_device && it->name_count > 0 && !is_plain_variable(unit, it)))
+            (it->kind == DECLARES_VARIABLE && !it->is_device && it->name_count > 0 &&
+             !is_plain_variable(unit, it)))
             return false;
     return true;
 }
@@ -78,7 +85,8 @@ static void choose_named(Selection *selection, const Token *word) {
 static void drop_host_methods(Selection *selection, const Declaration *type) {
     if (type->body.end - type->body.begin < 2 || span_find(type->head, "enum"))
         return;
-    const Declarations members = declarations_split(selection->unit->arena, (Span){type->body.begin + 1, type->body.end - 1});
+    const Declarations members =
+        declarations_split(selection->unit->arena, (Span){type->body.begin + 1, type->body.end - 1});
     for (const Declaration *it = members.items; it < members.items + members.count; it++)
         if (it->kind == DECLARES_FUNCTION && !it->is_device && !span_find(it->all, "default"))
             mark(selection, it->all, false);
@@ -104,7 +112,8 @@ const Token *copy_find(const Copy *copy, const char *list) {
 
 static bool is_own_namespace(const Unit *unit, const Token *name) {
     for (size_t i = 0; i < unit->declarations.count; i++)
-        if (unit->declarations.items[i].kind == DECLARES_SCOPE && span_find(unit->declarations.items[i].all, name->text))
+        if (unit->declarations.items[i].kind == DECLARES_SCOPE &&
+            span_find(unit->declarations.items[i].all, name->text))
             return true;
     return false;
 }
@@ -116,7 +125,9 @@ static bool needs_using(const Selection *selection, const Declaration *it) {
     if (is(first, "namespace") || !is(first + 1, "namespace"))
         return copy_find(copy, is(first, "namespace") ? first[1].text : last->text) != NULL;
     if (span_find(it->all, "cooperative_groups"))
-        return copy_find(copy, "this_thread_block this_grid thread_block tiled_partition coalesced_threads") != NULL;
+        return copy_find(copy,
+                         "this_thread_block this_grid thread_block tiled_partition coalesced_threads") !=
+               NULL;
     if (span_find(it->all, "nvcuda"))
         return copy_find(copy, "wmma fragment") != NULL;
     if (span_find(it->all, "std"))
@@ -137,8 +148,10 @@ static bool needs_operator(const Selection *selection, const Declaration *it) {
 Copy copy_select(const Fit *fit) {
     const Unit *unit = fit->unit;
     const Declarations *all = &unit->declarations;
-    Selection selection = {{fit, arena_alloc(fit->arena, unit->tokens.count + 1), arena_alloc(fit->arena, (unit->tokens.count + 1) * sizeof(char *))},
-                           unit, arena_alloc(fit->arena, all->count)};
+    Selection selection = {{fit, arena_alloc(fit->arena, unit->tokens.count + 1),
+                            arena_alloc(fit->arena, (unit->tokens.count + 1) * sizeof(char *))},
+                           unit,
+                           arena_alloc(fit->arena, all->count)};
     choose(&selection, fit->kernel);
     for (const Declaration *it = all->items; it < all->items + all->count; it++)
         if (!selection.is_chosen[it - all->items] && needs_operator(&selection, it))

@@ -26,7 +26,8 @@ bool constants_redefine(Arena *arena, Tokens *tokens, Define define) {
             token++;
             continue;
         }
-        Token added = {.text = "=", .kind = TOKEN_MARK, .file = token->file, .line = token->line, .spaced = true};
+        Token added = {
+            .text = "=", .kind = TOKEN_MARK, .file = token->file, .line = token->line, .spaced = true};
         *PUSH(arena, result.items, result.count) = added;
         for (size_t i = 0; i < value.count; i++) {
             added.text = value.items[i].text;

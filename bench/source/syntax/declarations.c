@@ -7,8 +7,9 @@ const Token *skip_attributes(const Token *token) {
     for (;;) {
         if (is(token, "[") && is(token + 1, "["))
             token = skip_group(token);
-        else if (is_any(token, "__attribute__ __launch_bounds__ __align__ alignas __declspec __cluster_dims__ "
-                               "__maxnreg__ __builtin_align__") &&
+        else if (is_any(token,
+                        "__attribute__ __launch_bounds__ __align__ alignas __declspec __cluster_dims__ "
+                        "__maxnreg__ __builtin_align__") &&
                  is(token + 1, "("))
             token = skip_group(token + 1);
         else
@@ -52,7 +53,8 @@ static const Token *read_function(Arena *arena, Declaration *function, const Tok
     const Token *token = skip_group(open);
     function->parameters = (Span){open + 1, token > open + 1 ? token - 1 : token};
     /* A macro from a missing header may stand alone, without a semicolon. */
-    const char *stops = "; { } __global__ __device__ __host__ __constant__ template namespace typedef static using";
+    const char *stops =
+        "; { } __global__ __device__ __host__ __constant__ template namespace typedef static using";
     for (; token < limit; token = skip_group(token)) {
         const bool initialises_member = is(token, "{") && is_any(skip_group(token), ", {");
         if (is_any(token, stops) && !initialises_member)
@@ -79,15 +81,17 @@ static const Token *read_declaration(Arena *arena, Declaration *it, const Token 
     while (token < limit) {
         if (is(token, "operator"))
             return read_function(arena, it, token, skip_until(after(after(token)), "( ;"), limit);
-        if (is(token, "(") && last->kind == TOKEN_WORD && it->kind != DECLARES_TYPE && !is(last, "decltype") &&
-            !is(token + 1, "*") && token[1].kind != TOKEN_NUMBER && it->name_count == 0)
+        if (is(token, "(") && last->kind == TOKEN_WORD && it->kind != DECLARES_TYPE &&
+            !is(last, "decltype") && !is(token + 1, "*") && token[1].kind != TOKEN_NUMBER &&
+            it->name_count == 0)
             return read_function(arena, it, last, token, limit);
         if (is(token, "__global__") && (it->name_count > 0 || !span_is_empty(it->body)))
             return token;
         if (is_any(token, "struct class union enum") && !is(last, "enum"))
             in_type = true;
         if (in_type && is_any(token, "{ : ;") && span_is_empty(it->body)) {
-            const bool is_variable = is(token, ";") && !is_any(last - (last > it->head.begin), "struct class");
+            const bool is_variable =
+                is(token, ";") && !is_any(last - (last > it->head.begin), "struct class");
             it->kind = is_variable ? it->kind : DECLARES_TYPE;
         }
         if (is_any(token, "= ; , [ { ( :") && !is_any(last, "struct class union enum")) {
@@ -130,14 +134,18 @@ static Declaration read_one(Arena *arena, const Token *begin, const Token *limit
 static void split(Arena *arena, Span span, const char *scope, int depth, Declarations *list) {
     for (const Token *token = span.begin; token < span.end;) {
         const bool is_linkage = is(token, "extern") && token[1].kind == TOKEN_STRING;
-        const Token *open = is_linkage ? token + 2 : is(token, "namespace") ? skip_until(token, "{ = ;") : token;
+        const Token *open = is_linkage               ? token + 2
+                            : is(token, "namespace") ? skip_until(token, "{ = ;")
+                                                     : token;
         if (open > token && is(open, "{") && depth < MAX_SCOPE_DEPTH) {
             const Token *end = skip_group(open), *close = is(end - 1, "}") ? end - 1 : end;
             const char *name = is_linkage ? "" : span_text(arena, (Span){token + 1, open});
-            *PUSH(arena, list->items, list->count) = (Declaration){.kind = DECLARES_SCOPE, .all = {token, open + 1}};
+            *PUSH(arena, list->items, list->count) =
+                (Declaration){.kind = DECLARES_SCOPE, .all = {token, open + 1}};
             split(arena, (Span){open + 1, close}, *name ? arena_format(arena, "%s%s::", scope, name) : scope,
                   depth + 1, list);
-            *PUSH(arena, list->items, list->count) = (Declaration){.kind = DECLARES_SCOPE, .all = {close, end}};
+            *PUSH(arena, list->items, list->count) =
+                (Declaration){.kind = DECLARES_SCOPE, .all = {close, end}};
             token = end;
         } else if (is_any(token, "; } : public private protected")) {
             token++;

@@ -39,8 +39,9 @@ static size_t number_length(const char *text) {
 }
 
 static size_t mark_length(const char *text) {
-    static const char *const marks[] = {"<<=", ">>=", "...", "<<", "<=", ">=", "==", "!=", "&&", "||", "++", "--",
-                                        "+=",  "-=",  "*=",  "/=", "%=", "&=", "|=", "^=", "->", "::", "##"};
+    static const char *const marks[] = {
+        "<<=", ">>=", "...", "<<", "<=", ">=", "==", "!=", "&&", "||", "++", "--",
+        "+=",  "-=",  "*=",  "/=", "%=", "&=", "|=", "^=", "->", "::", "##"};
     for (size_t i = 0; i < sizeof marks / sizeof *marks; i++)
         if (text[0] == marks[i][0] && text_starts_with(text, marks[i]))
             return strlen(marks[i]);

@@ -75,7 +75,8 @@ static const Token *read_arguments(Macros *macros, Use *use, const Token *open, 
     int depth = 0;
     for (const Token *token = open; token < end; token++) {
         depth += is(token, "(") - is(token, ")");
-        const bool takes_rest = use->macro->is_variadic && use->argument_count + 1 >= use->macro->parameter_count;
+        const bool takes_rest =
+            use->macro->is_variadic && use->argument_count + 1 >= use->macro->parameter_count;
         if (depth == 0 || (depth == 1 && is(token, ",") && !takes_rest)) {
             *PUSH(macros->arena, use->arguments, use->argument_count) = (Span){start, token};
             start = token + 1;
@@ -155,10 +156,12 @@ static Tokens substitute(Macros *macros, const Use *use) {
 /* Expands the macro that `name` names, and returns the token after its use; NULL if it is no use of one. */
 static const Token *expand_use(Macros *macros, const Token *name, const Token *next, const Token *end,
                                Tokens *output, int depth) {
-    Use use = {.macro = name->kind == TOKEN_WORD ? find(macros, name->text) : NULL, .name = name, .depth = depth};
+    Use use = {
+        .macro = name->kind == TOKEN_WORD ? find(macros, name->text) : NULL, .name = name, .depth = depth};
     if (!use.macro || use.macro->is_expanding || depth > MAX_DEPTH)
         return NULL;
-    if (use.macro->takes_arguments && !(next < end && is(next, "(") && (next = read_arguments(macros, &use, next, end))))
+    if (use.macro->takes_arguments &&
+        !(next < end && is(next, "(") && (next = read_arguments(macros, &use, next, end))))
         return NULL;
     const Tokens body = substitute(macros, &use);
     const size_t start = output->count;
@@ -177,7 +180,8 @@ static const Token *expand_use(Macros *macros, const Token *name, const Token *n
         return next;
     /* The expansion may end in the name of a macro whose arguments follow it. */
     const Token last = output->items[--output->count];
-    const Token *rest = is(&last, name->text) ? NULL : expand_use(macros, &last, next, end, output, depth + 1);
+    const Token *rest =
+        is(&last, name->text) ? NULL : expand_use(macros, &last, next, end, output, depth + 1);
     if (!rest)
         output->items[output->count++] = last;
     return rest ? rest : next;

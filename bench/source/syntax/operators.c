@@ -6,10 +6,11 @@ static const struct {
     const char *sign;
     int precedence;
 } operators[] = {
-    [OP_MUL] = {"*", 10}, [OP_DIV] = {"/", 10},  [OP_MOD] = {"%", 10},    [OP_ADD] = {"+", 9}, [OP_SUB] = {"-", 9},
-    [OP_SHL] = {"<<", 8}, [OP_SHR] = {">>", 8},  [OP_LT] = {"<", 7},      [OP_LE] = {"<=", 7}, [OP_GT] = {">", 7},
-    [OP_GE] = {">=", 7},  [OP_EQ] = {"==", 6},   [OP_NE] = {"!=", 6},     [OP_AND] = {"&", 5}, [OP_XOR] = {"^", 4},
-    [OP_OR] = {"|", 3},   [OP_BOTH] = {"&&", 2}, [OP_EITHER] = {"||", 1},
+    [OP_MUL] = {"*", 10},  [OP_DIV] = {"/", 10},    [OP_MOD] = {"%", 10}, [OP_ADD] = {"+", 9},
+    [OP_SUB] = {"-", 9},   [OP_SHL] = {"<<", 8},    [OP_SHR] = {">>", 8}, [OP_LT] = {"<", 7},
+    [OP_LE] = {"<=", 7},   [OP_GT] = {">", 7},      [OP_GE] = {">=", 7},  [OP_EQ] = {"==", 6},
+    [OP_NE] = {"!=", 6},   [OP_AND] = {"&", 5},     [OP_XOR] = {"^", 4},  [OP_OR] = {"|", 3},
+    [OP_BOTH] = {"&&", 2}, [OP_EITHER] = {"||", 1},
 };
 
 int op_read(const Token *token, Op *op) {

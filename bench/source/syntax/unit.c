@@ -142,9 +142,10 @@ static bool branch(Preprocessor *pre, Conditions *conditions, const Token *word,
     Macros *macros = &pre->unit->macros;
     const int depth = conditions->depth;
     const bool was_on = opens ? !conditions->level[depth - 1].is_on : conditions->level[depth].was_on;
-    const bool is_on = !was_on && (is(word, "else") ||
-                                   (is_any(word, "if elif") ? macros_condition(macros, line)
-                                                            : macros_has(macros, line.begin->text) == is(word, "ifdef")));
+    const bool is_on =
+        !was_on && (is(word, "else") ||
+                    (is_any(word, "if elif") ? macros_condition(macros, line)
+                                             : macros_has(macros, line.begin->text) == is(word, "ifdef")));
     conditions->level[depth].is_on = is_on;
     conditions->level[depth].was_on = was_on || is_on;
     return true;
@@ -166,15 +167,17 @@ static bool read_file(Preprocessor *pre, const char *path, int depth) {
     Conditions conditions = {.level = {{.is_on = true}}};
     for (const Token *token = raw.items, *end; token->kind != TOKEN_END; token = end) {
         const bool is_directive = is(token, "#"), is_on = conditions.level[conditions.depth].is_on;
-        for (end = token + 1; end->kind != TOKEN_END && !(end->starts_line && (is_directive || is(end, "#")));)
+        for (end = token + 1;
+             end->kind != TOKEN_END && !(end->starts_line && (is_directive || is(end, "#")));)
             end++;
         if (!is_directive && is_on)
             add_code(pre, (Span){token, end});
         if (!is_directive || end == token + 1)
             continue;
         const Span line = {token + 2, end};
-        if (is_any(token + 1, "if ifdef ifndef elif else endif") ? !branch(pre, &conditions, token + 1, line)
-                                                                 : is_on && !obey(pre, token + 1, line, depth))
+        if (is_any(token + 1, "if ifdef ifndef elif else endif")
+                ? !branch(pre, &conditions, token + 1, line)
+                : is_on && !obey(pre, token + 1, line, depth))
             return false;
     }
     return conditions.depth == 0 || fail(pre->error, EXIT_INPUT, "%s: an #if has no #endif", path);
@@ -186,15 +189,23 @@ static bool preprocess(Preprocessor *pre) {
     unit->tokens = (Tokens){0};
     pre->once_count = 0;
     static const Define built_in[] = {
-        {"__CUDACC__", "1"},         {"__NVCC__", "1"},           {"__cplusplus", "201703L"},
-        {"__linux__", "1"},          {"__GNUC__", "12"},          {"__CUDACC_VER_MAJOR__", "12"},
-        {"CUDART_VERSION", "12000"}, {"CUDA_VERSION", "12000"},   {"_Pragma(text)", ""},
-        {"__restrict", "__restrict__"}, {"register", ""},
+        {"__CUDACC__", "1"},
+        {"__NVCC__", "1"},
+        {"__cplusplus", "201703L"},
+        {"__linux__", "1"},
+        {"__GNUC__", "12"},
+        {"__CUDACC_VER_MAJOR__", "12"},
+        {"CUDART_VERSION", "12000"},
+        {"CUDA_VERSION", "12000"},
+        {"_Pragma(text)", ""},
+        {"__restrict", "__restrict__"},
+        {"register", ""},
     };
     for (size_t i = 0; i < sizeof built_in / sizeof *built_in; i++)
         define_text(unit, built_in[i].name, built_in[i].value);
     /* The CPU device stands for the last architecture without asynchronous copies. */
-    define_text(unit, "__CUDA_ARCH__", arena_format(unit->arena, "%d0", unit->reading.arch ? unit->reading.arch : 75));
+    define_text(unit, "__CUDA_ARCH__",
+                arena_format(unit->arena, "%d0", unit->reading.arch ? unit->reading.arch : 75));
     for (size_t i = 0; i < pre->added_count; i++)
         define_text(unit, pre->added[i].name, pre->added[i].value);
     if (!read_file(pre, unit->reading.path, 0))
@@ -229,7 +240,8 @@ bool unit_read(Arena *arena, Reading reading, Unit *unit, Error *error) {
         if (!listed(pre.macro_names, pre.macro_name_count, define.name) &&
             !is_template_parameter(&trial, define.name) && !constants_redefine(arena, &trial, define))
             *PUSH(arena, added, pre.added_count) = define;
-        if (!listed(pre.macro_names, pre.macro_name_count, define.name) && !listed(pre.tested, pre.tested_count, define.name) &&
+        if (!listed(pre.macro_names, pre.macro_name_count, define.name) &&
+            !listed(pre.tested, pre.tested_count, define.name) &&
             !span_find((Span){unit->tokens.items, unit->tokens.items + unit->tokens.count}, define.name))
             unit->unused_define = define.name;
     }
@@ -238,7 +250,8 @@ bool unit_read(Arena *arena, Reading reading, Unit *unit, Error *error) {
         return false;
     for (size_t i = 0; i < reading.define_count; i++)
         constants_redefine(arena, &unit->tokens, reading.defines[i]);
-    unit->declarations = declarations_split(arena, (Span){unit->tokens.items, unit->tokens.items + unit->tokens.count});
+    unit->declarations =
+        declarations_split(arena, (Span){unit->tokens.items, unit->tokens.items + unit->tokens.count});
     return true;
 }
 

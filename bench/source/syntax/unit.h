@@ -1,7 +1,7 @@
 /* A user's file with its local headers, preprocessed and split into top-level declarations.
  *
- * The compiler's own preprocessor would stop at the first header that is not installed, and would forget which
- * numbers had names such as BLUR_SIZE. */
+ * The compiler's own preprocessor would stop at the first header that is not installed, and would forget
+ * which numbers had names such as BLUR_SIZE. */
 #ifndef SYNTAX_UNIT_H
 #define SYNTAX_UNIT_H
 

@@ -139,12 +139,15 @@ static const Declaration *find_function(const Walker *w, const Token *name, size
     const Declaration *best = NULL;
     for (size_t i = 0; i < w->unit->declarations.count; i++) {
         const Declaration *it = &w->unit->declarations.items[i];
-        if (it->kind == DECLARES_FUNCTION && !it->is_kernel && !span_is_empty(it->body) && it->name_count > 0 &&
-            is(it->names[0], name->text) && (!best || (declaration_parameter_count(it) == count && declaration_parameter_count(best) != count)))
+        if (it->kind == DECLARES_FUNCTION && !it->is_kernel && !span_is_empty(it->body) &&
+            it->name_count > 0 && is(it->names[0], name->text) &&
+            (!best ||
+             (declaration_parameter_count(it) == count && declaration_parameter_count(best) != count)))
             best = it;
     }
     /* On the host only a launch or a line of arithmetic matters, and a library of pictures is long. */
-    const bool is_worth_it = best && (!w->on_host || best->body.end - best->body.begin < 400 || span_find(best->body, "<<"));
+    const bool is_worth_it =
+        best && (!w->on_host || best->body.end - best->body.begin < 400 || span_find(best->body, "<<"));
     return is_worth_it && w->calls < MAX_CALL_DEPTH && !text_starts_with(name->text, "stbi") ? best : NULL;
 }
 
@@ -153,7 +156,8 @@ static bool has_part(const Token *name, const char *part) {
 }
 
 static const Expr *call_arithmetic(Walker *w, const Token *name, const Value *arguments, size_t count) {
-    const Expr *a = count > 0 ? arguments[0].expr : expr_unknown, *b = count > 1 ? arguments[1].expr : expr_unknown;
+    const Expr *a = count > 0 ? arguments[0].expr : expr_unknown,
+               *b = count > 1 ? arguments[1].expr : expr_unknown;
     if (is_any(name, "ceil ceilf") && w->in_formula && a->op == OP_DIV)
         return expr_binary(w->arena, OP_CEIL_DIV, a->a, a->b);
     if (is_any(name, "ceil ceilf"))
@@ -162,21 +166,24 @@ static const Expr *call_arithmetic(Walker *w, const Token *name, const Value *ar
         return expr_unary(w->arena, OP_TRUNCATE, a);
     if (is_any(name, "__mul24 __umul24"))
         return expr_binary(w->arena, OP_MUL, a, b);
-    if (count == 2 && has_part(name, "div") && (has_part(name, "ceil") || has_part(name, "up") || has_part(name, "cdiv")))
+    if (count == 2 && has_part(name, "div") &&
+        (has_part(name, "ceil") || has_part(name, "up") || has_part(name, "cdiv")))
         return expr_binary(w->arena, OP_CEIL_DIV, a, b);
     if (count == 3 && has_part(name, "clamp"))
         return a;
     w->stranger = w->stranger ? w->stranger : name;
-    return w->on_host && (has_part(name, "zeros") || is(name, "calloc")) ? symbol_new(w->arena, SYMBOL_ARGUMENT, "zeros", false)->expr
-                                                                         : expr_unknown;
+    return w->on_host && (has_part(name, "zeros") || is(name, "calloc"))
+               ? symbol_new(w->arena, SYMBOL_ARGUMENT, "zeros", false)->expr
+               : expr_unknown;
 }
 
 /* A function from a header: its name has to say what it does with a pointer. */
 static Value call_unseen(Walker *w, const Token *name, Value *arguments, size_t count) {
     const bool is_atomic = text_starts_with(name->text, "atomic");
-    const bool stores = is_atomic || has_part(name, "store") || has_part(name, "memcpy") || has_part(name, "memset") ||
-                        text_starts_with(name->text, "__st");
-    w->trace.cooperates |= has_part(name, "sync") || has_part(name, "shfl") || has_part(name, "this_thread_block");
+    const bool stores = is_atomic || has_part(name, "store") || has_part(name, "memcpy") ||
+                        has_part(name, "memset") || text_starts_with(name->text, "__st");
+    w->trace.cooperates |=
+        has_part(name, "sync") || has_part(name, "shfl") || has_part(name, "this_thread_block");
     bool is_data = false;
     for (size_t i = 0; i < count; i++) {
         arguments[i] = value_read(w, arguments[i]);
@@ -241,6 +248,7 @@ Value walk_call(Walker *w, const Token *name) {
     size_t count;
     Value *arguments = walk_list(w, &count);
     const Declaration *function = find_function(w, name, count);
-    return function ? walk_function(w, function, call.template_arguments, call.template_count, arguments, count)
-                    : call_unseen(w, name, arguments, count);
+    return function
+               ? walk_function(w, function, call.template_arguments, call.template_count, arguments, count)
+               : call_unseen(w, name, arguments, count);
 }

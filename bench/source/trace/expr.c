@@ -39,7 +39,8 @@ const Expr *expr_number(Arena *arena, double number) {
 }
 
 const Expr *expr_real(Arena *arena, double number) {
-    return keep(arena, (Expr){.op = OP_NUMBER, .is_real = true, .is_constant = true, .weight = 1, .number = number});
+    return keep(arena,
+                (Expr){.op = OP_NUMBER, .is_real = true, .is_constant = true, .weight = 1, .number = number});
 }
 
 static bool is_number(const Expr *expr, double number) {
@@ -78,13 +79,14 @@ const Expr *expr_binary(Arena *arena, Op op, const Expr *a, const Expr *b) {
 const Expr *expr_select(Arena *arena, const Expr *condition, const Expr *then, const Expr *otherwise) {
     if (then == otherwise)
         return then;
-    return keep(arena, (Expr){.op = OP_SELECT,
-                              .is_real = then->is_real || otherwise->is_real,
-                              .is_constant = condition->is_constant && then->is_constant && otherwise->is_constant,
-                              .weight = 1 + condition->weight + then->weight + otherwise->weight,
-                              .a = then,
-                              .b = otherwise,
-                              .c = condition});
+    return keep(arena,
+                (Expr){.op = OP_SELECT,
+                       .is_real = then->is_real || otherwise->is_real,
+                       .is_constant = condition->is_constant && then->is_constant && otherwise->is_constant,
+                       .weight = 1 + condition->weight + then->weight + otherwise->weight,
+                       .a = then,
+                       .b = otherwise,
+                       .c = condition});
 }
 
 double expr_value(const Expr *expr) {
@@ -118,16 +120,23 @@ bool expr_uses_any(const Expr *expr, Symbol *const *symbols, size_t count) {
 
 static const char *spell(Arena *arena, const Expr *expr, bool as_code, int lowest) {
     if (expr->op == OP_NUMBER)
-        return arena_format(arena, !as_code ? "%.15g" : expr->is_real ? "double(%.17g)" : "int64_t(%.0f)", expr->number);
+        return arena_format(arena,
+                            !as_code        ? "%.15g"
+                            : expr->is_real ? "double(%.17g)"
+                                            : "int64_t(%.0f)",
+                            expr->number);
     if (expr->op == OP_SYMBOL)
         return !as_code || expr->symbol->code ? (as_code ? expr->symbol->code : expr->symbol->name)
                                               : spell(arena, expr->symbol->definition, true, lowest);
-    const int own = expr->op == OP_CEIL_DIV ? op_precedence(OP_DIV) : expr->op > OP_EITHER ? 0 : op_precedence(expr->op);
+    const int own = expr->op == OP_CEIL_DIV ? op_precedence(OP_DIV)
+                    : expr->op > OP_EITHER  ? 0
+                                            : op_precedence(expr->op);
     const char *a = spell(arena, expr->a, as_code, own), *b = spell(arena, expr->b, as_code, own + 1);
     switch (expr->op) {
     case OP_MIN:
     case OP_MAX:
-        return arena_format(arena, "%s%s(%s, %s)", as_code ? "pb_" : "", expr->op == OP_MIN ? "min" : "max", a, b);
+        return arena_format(arena, "%s%s(%s, %s)", as_code ? "pb_" : "", expr->op == OP_MIN ? "min" : "max",
+                            a, b);
     case OP_CEIL_DIV:
         return as_code ? arena_format(arena, "pb_ceil_div(%s, pb_max(%s, 1))", a, b)
                        : arena_format(arena, "ceil(%s/%s)", a, b);

@@ -204,7 +204,8 @@ static Value walk_member(Walker *w, Value owner, const Token *start) {
     if (w->on_host && value.expr == expr_unknown) {
         const char *text = span_text(w->arena, (Span){start, w->at});
         if (!look_up(w, text))
-            declare_variable(w, text, value_of(symbol_new(w->arena, SYMBOL_ARGUMENT, name->text, false)->expr));
+            declare_variable(w, text,
+                             value_of(symbol_new(w->arena, SYMBOL_ARGUMENT, name->text, false)->expr));
         value = *look_up(w, text)->variable;
     }
     return value;

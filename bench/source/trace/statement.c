@@ -146,7 +146,8 @@ static void rehearse(Walker *w, LoopText text, Loop *loop) {
         const Expr *step = expr_binary(w->arena, OP_SUB, change->old.expr, start);
         for (int axis = 0; axis < 3; axis++)
             loop->strides_grid[axis] |= expr_uses(step, w->trace.grid_dim[axis]);
-        const Expr *moved = expr_binary(w->arena, OP_ADD, start, expr_binary(w->arena, OP_MUL, loop->counter->expr, step));
+        const Expr *moved =
+            expr_binary(w->arena, OP_ADD, start, expr_binary(w->arena, OP_MUL, loop->counter->expr, step));
         set_expr(w, change, expr_select(w->arena, loop->counter->expr, moved, start));
     }
 }

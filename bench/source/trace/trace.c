@@ -14,13 +14,15 @@ static Value *declare_dim3(Walker *w, const char *name) {
 static void declare_built_in(Walker *w, const char *name, Symbol *symbols[3]) {
     Value *variable = declare_dim3(w, name);
     for (int axis = 0; axis < 3; axis++) {
-        symbols[axis] = symbol_new(w->arena, SYMBOL_BUILT_IN, arena_format(w->arena, "%s.%c", name, "xyz"[axis]), false);
+        symbols[axis] =
+            symbol_new(w->arena, SYMBOL_BUILT_IN, arena_format(w->arena, "%s.%c", name, "xyz"[axis]), false);
         variable->members[axis].expr = symbols[axis]->expr;
     }
 }
 
 static void add_argument(Walker *w, Argument argument, Value *variable) {
-    argument.name = argument.owner ? arena_format(w->arena, "%s.%s", argument.owner, argument.member) : argument.member;
+    argument.name =
+        argument.owner ? arena_format(w->arena, "%s.%s", argument.owner, argument.member) : argument.member;
     argument.type = variable->type;
     argument.symbol = symbol_new(w->arena, SYMBOL_ARGUMENT, argument.name, argument.type.is_real);
     variable->expr = argument.symbol->expr;
@@ -50,7 +52,11 @@ static void read_parameter(Walker *w, int position) {
     if (!variable->members)
         add_argument(w, (Argument){.member = name, .position = position}, variable);
     for (size_t i = 0; variable->members && i < type.record->member_count; i++)
-        add_argument(w, (Argument){.owner = name, .member = type.record->members[i].name, .position = position, .member_index = (int)i},
+        add_argument(w,
+                     (Argument){.owner = name,
+                                .member = type.record->members[i].name,
+                                .position = position,
+                                .member_index = (int)i},
                      &variable->members[i]);
 }
 
@@ -91,15 +97,18 @@ static bool was_entered(const Walker *w, const Declaration *function) {
 Trace trace_host(Unit *unit) {
     Walker w = new_walker(unit);
     w.on_host = true;
-    /* A caller stands after what it calls, and gives it values; so the walk begins with main, or at the end. */
+    /* A caller stands after what it calls, and gives it values; so the walk begins with main, or at the end.
+     */
     for (int pass = 0; pass < 2; pass++)
         for (size_t i = unit->declarations.count; i-- > 0;) {
             const Declaration *it = &unit->declarations.items[i];
-            if (it->kind != DECLARES_FUNCTION || it->is_kernel || span_is_empty(it->body) || was_entered(&w, it))
+            if (it->kind != DECLARES_FUNCTION || it->is_kernel || span_is_empty(it->body) ||
+                was_entered(&w, it))
                 continue;
             const bool is_authors = strcmp(it->all.begin->file, unit->reading.path) == 0;
             w.steps = 0;
-            if (pass == 0 ? declaration_names(it, "main") : has_launch(it->body) || (is_authors && !it->is_device))
+            if (pass == 0 ? declaration_names(it, "main")
+                          : has_launch(it->body) || (is_authors && !it->is_device))
                 walk_function(&w, it, NULL, 0, NULL, 0);
         }
     for (size_t i = 0; i < unit->declarations.count; i++) { /* template __global__ void kernel<32>(...); */
@@ -124,8 +133,8 @@ static void declare_name(Walker *w, const Symbol *symbol) {
     variable->members[dot[1] - 'x'].expr = symbol->expr;
 }
 
-int trace_formulas(Unit *unit, const char *text, Symbol *const *names, size_t name_count, const Expr **formulas,
-                   int most, const char **culprit) {
+int trace_formulas(Unit *unit, const char *text, Symbol *const *names, size_t name_count,
+                   const Expr **formulas, int most, const char **culprit) {
     Walker w = new_walker(unit);
     w.in_formula = true;
     for (size_t i = 0; i < name_count; i++)

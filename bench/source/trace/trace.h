@@ -145,7 +145,7 @@ TemplateArgument *trace_template_parameters(Unit *unit, const Declaration *funct
 
 /* Reads a list of formulas, with commas between, over `names` and the file's constants. A name such as
  * "block.x" may have a dot. Returns how many there were, or -1 and the word that made no sense. */
-int trace_formulas(Unit *unit, const char *text, Symbol *const *names, size_t name_count, const Expr **formulas,
-                   int most, const char **culprit);
+int trace_formulas(Unit *unit, const char *text, Symbol *const *names, size_t name_count,
+                   const Expr **formulas, int most, const char **culprit);
 
 #endif

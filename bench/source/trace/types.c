@@ -39,12 +39,14 @@ bool type_built_in(Walker *w, const char *name, Type *type) {
         return true;
     Type lane;
     if (count < 1 || count > 4 ||
-        !scalar_type(w->arena, strcmp(name, "dim3") == 0 ? "int" : arena_copy(w->arena, name, length - 1), &lane))
+        !scalar_type(w->arena, strcmp(name, "dim3") == 0 ? "int" : arena_copy(w->arena, name, length - 1),
+                     &lane))
         return false;
     Record *record = NEW(w->arena, Record);
     static const char *const lanes[] = {"x", "y", "z", "w"};
     for (int i = 0; i < count; i++)
-        *PUSH(w->arena, record->members, record->member_count) = (Member){lanes[i], lane, i * lane.bytes, NULL};
+        *PUSH(w->arena, record->members, record->member_count) =
+            (Member){lanes[i], lane, i * lane.bytes, NULL};
     *type = (Type){.name = name, .bytes = count * lane.bytes, .record = record};
     return true;
 }
@@ -72,8 +74,10 @@ static void read_members(Walker *w, Record *record, int *bytes) {
         const double count = array.rank > 0 ? expr_value(array.extents[0]) : 1;
         const int size = type.pointers > 0 && array.rank == 0 ? (int)sizeof(void *) : type.bytes;
         if (name && !span_find(site.specifiers, "static")) {
-            *PUSH(w->arena, record->members, record->member_count) = (Member){name->text, type, *bytes, keep_site(w, site)};
-            *bytes += count > 0 && count < 1e4 && *bytes < 1 << 20 && size < 1 << 10 ? size * (int)count : size & 0xffff;
+            *PUSH(w->arena, record->members, record->member_count) =
+                (Member){name->text, type, *bytes, keep_site(w, site)};
+            *bytes += count > 0 && count < 1e4 && *bytes < 1 << 20 && size < 1 << 10 ? size * (int)count
+                                                                                     : size & 0xffff;
         }
         site.comma = w->at = skip_until(w->at, ", ;");
     } while (accept(w, ","));
@@ -81,7 +85,8 @@ static void read_members(Walker *w, Record *record, int *bytes) {
 
 static Type read_struct_body(Walker *w, const char *name) {
     const Token *end = skip_group(w->at);
-    const Declarations members = declarations_split(w->arena, (Span){w->at + 1, end > w->at + 1 ? end - 1 : end});
+    const Declarations members =
+        declarations_split(w->arena, (Span){w->at + 1, end > w->at + 1 ? end - 1 : end});
     Record *record = NEW(w->arena, Record);
     Type type = {.name = name, .record = record};
     for (size_t i = 0; i < members.count && descend(w); i++, w->depth--) {

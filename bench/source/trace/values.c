@@ -2,7 +2,8 @@
 #include "bench/source/trace/walker.h"
 
 Value value_of(const Expr *expr) {
-    return (Value){.expr = expr, .type = {.name = expr->is_real ? "float" : "int", .bytes = 4, .is_real = expr->is_real}};
+    return (Value){.expr = expr,
+                   .type = {.name = expr->is_real ? "float" : "int", .bytes = 4, .is_real = expr->is_real}};
 }
 
 static bool is_struct(Type type) {
@@ -26,7 +27,8 @@ Value value_blank(Walker *w, Type type) {
 const Expr *named_constant(Walker *w, const char *name, const Expr *definition) {
     Trace *trace = &w->trace;
     for (size_t i = 0; definition->is_constant && i < trace->constant_count; i++)
-        if (strcmp(trace->constants[i]->name, name) == 0 && expr_value(trace->constants[i]->expr) == expr_value(definition))
+        if (strcmp(trace->constants[i]->name, name) == 0 &&
+            expr_value(trace->constants[i]->expr) == expr_value(definition))
             return trace->constants[i]->expr;
     Symbol *symbol = symbol_defined(w->arena, name, definition);
     if (definition->is_constant)
@@ -45,7 +47,8 @@ Value value_read(Walker *w, Value value) {
         record_access(w, value, false, false);
         const Memory *from = value.memory;
         value = (Value){.type = value.type,
-                        .is_data = from && (from->symbol->kind == SYMBOL_ARGUMENT || (from->site && from->site->holds_data))};
+                        .is_data = from && (from->symbol->kind == SYMBOL_ARGUMENT ||
+                                            (from->site && from->site->holds_data))};
     }
     if (!value.expr)
         value.expr = expr_unknown;
@@ -56,8 +59,9 @@ Value value_convert(Walker *w, Value value, Type type) {
     if (type.is_auto || (type.bytes == 0 && type.pointers == 0))
         return value;
     if (is_struct(type) && !value.members)
-        return text_equal(type.name, "dim3") ? value_construct(w, type, &value, 1)
-                                             : (Value){.expr = expr_unknown, .type = type, .is_data = value.is_data};
+        return text_equal(type.name, "dim3")
+                   ? value_construct(w, type, &value, 1)
+                   : (Value){.expr = expr_unknown, .type = type, .is_data = value.is_data};
     if (is_struct(type))
         return value;
     if (type.pointers == 0 && value.expr)
@@ -100,7 +104,8 @@ Value value_element(Value pointer) {
     Value element = {.expr = pointer.expr, .type = pointer.type, .memory = pointer.memory};
     if (element.type.rank > 0) {
         element.type.rank--;
-        memmove(element.type.extents, element.type.extents + 1, (size_t)element.type.rank * sizeof(const Expr *));
+        memmove(element.type.extents, element.type.extents + 1,
+                (size_t)element.type.rank * sizeof(const Expr *));
     } else {
         element.type.pointers--;
         element.in_memory = true;
@@ -134,7 +139,8 @@ static void mark_site(Site *site, Value value) {
     site->holds_data |= value.is_data;
     if (value.type.pointers > 0 && value.memory && value.memory->symbol->kind == SYMBOL_ARGUMENT)
         site->target = value.memory->symbol;
-    if (value.type.pointers > 0 && value.memory && value.memory->site && value.memory->symbol->kind != SYMBOL_ARGUMENT)
+    if (value.type.pointers > 0 && value.memory && value.memory->site &&
+        value.memory->symbol->kind != SYMBOL_ARGUMENT)
         value.memory->site->holds_data |= site->holds_data;
 }
 
@@ -152,7 +158,8 @@ void value_assign(Walker *w, Value target, Value value) {
         return;
     value = value_convert(w, value, place->type);
     mark_site(place->site, value);
-    if (value.members && place->members && place->type.record->member_count == value.type.record->member_count) {
+    if (value.members && place->members &&
+        place->type.record->member_count == value.type.record->member_count) {
         for (size_t i = 0; i < place->type.record->member_count; i++)
             value_assign(w, (Value){.place = &place->members[i]}, value_read(w, value.members[i]));
         return;

@@ -27,7 +27,8 @@ static void name_value(Walker *w, Value *variable, const char *name, bool may_be
         return;
     if (w->on_host)
         variable->expr = symbol_defined(w->arena, name, variable->expr)->expr;
-    else if (may_be_named && variable->expr->is_constant && (variable->type.is_const || expr_value(variable->expr) > 0))
+    else if (may_be_named && variable->expr->is_constant &&
+             (variable->type.is_const || expr_value(variable->expr) > 0))
         variable->expr = named_constant(w, name, variable->expr);
 }
 
@@ -51,7 +52,8 @@ static void walk_variable(Walker *w, Site site, bool may_be_named) {
     if (!name)
         return;
     const bool is_shared = span_find(site.specifiers, "__shared__");
-    const bool is_global = w->at_top_level && span_find(site.specifiers, "__constant__ __device__ __managed__");
+    const bool is_global =
+        w->at_top_level && span_find(site.specifiers, "__constant__ __device__ __managed__");
     w->trace.cooperates |= is_shared;
     Value value = value_blank(w, type);
     value.site = array.site;
