@@ -11,7 +11,8 @@
 #include <string.h>
 
 enum {
-    MOST_ROWS = 90,
+    MOST_ROWS = 150,
+    FEW_SHAPES = 3,
     FEW_PROBLEMS = 4,
     MOST_REMARKS = 12,
     MOST_FAILURES = 40,
@@ -37,19 +38,28 @@ typedef struct Table {
     size_t groups_left_out;
 } Table;
 
+/* How many of a variant's timed shapes get a row: its best, then its worst, then those between. */
+static size_t shapes_shown(const Shapes *shapes, Density density) {
+    if (density == EVERY_SHAPE || shapes->timed == 0 ||
+        (density == BEST_AND_WORST && shapes->timed <= FEW_SHAPES))
+        return shapes->timed;
+    return density == BEST_AND_WORST && shapes->timed > shapes->tied ? 2 : 1;
+}
+
+static size_t rows_needed(const Outline *outline, Density density) {
+    size_t rows = 0;
+    for (const Shapes *shapes = outline->variants; shapes < outline->variants + outline->variant_count;
+         shapes++)
+        rows += shapes_shown(shapes, density) + (shapes->passed + shapes->failed > shapes->timed);
+    return rows;
+}
+
 static Density choose_density(const Outline *outline) {
-    size_t variants = 0, with_worst = 0;
-    for (size_t i = 0; i < outline->variant_count; i++) {
-        const Shapes *shapes = &outline->variants[i];
-        variants += shapes->passed + shapes->failed > 0;
-        with_worst += shapes->timed > shapes->tied;
-    }
-    if (outline->timed + outline->failed <= MOST_ROWS / 2 && variants <= MOST_ROWS)
-        return EVERY_SHAPE;
-    if (variants + with_worst <= MOST_ROWS)
-        return BEST_AND_WORST;
-    const bool a_class = outline->ladder_count <= FEW_PROBLEMS; /* whose teacher wants every submission */
-    return variants <= (a_class ? 10 : 2) * (size_t)MOST_ROWS ? BEST_SHAPE : BEST_VARIANT;
+    const size_t all = rows_needed(outline, EVERY_SHAPE), fewer = rows_needed(outline, BEST_AND_WORST);
+    if (fewer <= MOST_ROWS)
+        return all <= MOST_ROWS / 3 || all == fewer ? EVERY_SHAPE : BEST_AND_WORST;
+    const size_t pages = outline->ladder_count <= FEW_PROBLEMS ? 6 : 1; /* a teacher wants every submission */
+    return rows_needed(outline, BEST_SHAPE) <= pages * MOST_ROWS ? BEST_SHAPE : BEST_VARIANT;
 }
 
 static Row *add_row(Table *table, const char *const cells[COLUMNS], const char *comment) {
@@ -87,7 +97,7 @@ static void add_verdict(Text *comment, const Table *table, const Shapes *shapes,
         text_add(comment, "%s slower%s%s",
                  format_ratio(result->time_us.median / shapes->cases[0]->time_us.median).text,
                  why.lesson ? ": " : "", why.brief.text);
-    } else if (table->density == EVERY_SHAPE) {
+    } else if (shapes_shown(shapes, table->density) == shapes->timed) {
         text_add(comment, shapes->tied > 1 ? "best (tied)" : "best");
     } else {
         add_ties(comment, shapes);
@@ -138,10 +148,9 @@ static void add_variant(Table *table, const Shapes *shapes) {
     static const Status untimed[] = {STATUS_OK, STATUS_WRONG, STATUS_COMPILE_ERROR, STATUS_FAULT,
                                      STATUS_TIMEOUT};
     const char *name = shapes->cases[0]->variant;
-    for (size_t i = 0; i < shapes->timed; i++) {
-        const bool worst = i + 1 == shapes->timed && !shapes->cases[i]->best;
-        if (i == 0 || table->density == EVERY_SHAPE || (table->density == BEST_AND_WORST && worst))
-            add_timed_row(table, shapes, shapes->cases[i], name);
+    const size_t shown = shapes_shown(shapes, table->density);
+    for (size_t i = 0; i < shown; i++) {
+        add_timed_row(table, shapes, shapes->cases[i > 0 && i + 1 == shown ? shapes->timed - 1 : i], name);
         name = "";
     }
     for (int i = 0; i < PB_COUNT(untimed); i++)
@@ -174,7 +183,7 @@ static void add_ladder(Table *table, const Ladder *ladder) {
 
 /* When not all groups fit, each workload shows an even spread of its own that ends with its last. */
 static void add_chapter(Table *table, const Chapter *chapter) {
-    const size_t most = 1 + MOST_ROWS / 4 / table->outline->chapter_count;
+    const size_t most = 1 + MOST_ROWS / 7 / table->outline->chapter_count;
     const size_t step = table->density == BEST_VARIANT ? (chapter->count + most - 1) / most : 1;
     for (size_t i = 0; i < chapter->count; i++) {
         if (!has_rows(&chapter->ladders[i]))
