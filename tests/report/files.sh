@@ -87,6 +87,7 @@ has all.svg '&lt;i>w&lt;/i>'
 lacks all.svg '<b>'
 lacks all.svg '<u>'
 lacks all.svg '&#x41;'
+has odd/report.md 'The time of 2 cases is in doubt'
 has odd/results.csv ",\"'=<b>\"\"a\"\"</b>"
 has odd/report.md '\<b\>"a"\</b\>'
 matches odd/report.md '^````$'

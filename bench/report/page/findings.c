@@ -168,8 +168,9 @@ static void describe_failures(Words *sentences, const Report *report, size_t run
 static void describe_checks(Words *sentences, const Report *report, size_t run) {
     const Outline *outline = &report->runs[run];
     const Label prefix = run_prefix(report, run);
-    size_t near_floor = 0, throttled = 0;
+    size_t near_floor = 0, throttled = 0, warned = 0;
     for (size_t i = 0; i < outline->results->count; i++) {
+        warned += outline->cases[i]->warning != NULL;
         near_floor += is_near_timer_floor(outline->results, outline->cases[i]);
         throttled += result_has_time(outline->cases[i]) && outline->cases[i]->facts.throttling;
     }
@@ -178,6 +179,9 @@ static void describe_checks(Words *sentences, const Report *report, size_t run) 
     else if (outline->failed == 0)
         words_add(sentences, "%sEvery case that ran matches the reference%s.", prefix.text,
                   outline->timed == 0 ? "; none was timed" : "");
+    if (warned > 0)
+        words_add(sentences, "%sThe time of %s is in doubt: see the warnings.", prefix.text,
+                  format_count_of(warned, "case").text);
     if (near_floor > 0)
         words_add(sentences,
                   "%s%s took under twice an empty kernel's time, and so mostly measure%s the launch.",
