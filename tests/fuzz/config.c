@@ -19,8 +19,10 @@ static bool leaves_folder(const cJSON *json) {
     return leaves;
 }
 
+/* Whatever the normalising pass lets through, cJSON must take. */
 static bool is_refusal(const Error *error) {
-    return error->status == EXIT_INPUT && text_starts_with(error->message, path);
+    return error->status == EXIT_INPUT && text_starts_with(error->message, path) &&
+           strcmp(error->message + strlen(path), ": this is not JSON") != 0;
 }
 
 /* The ids of its cases, or nothing if it cannot be expanded or would take long to. */
@@ -69,7 +71,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (config_parse(path, (const char *)data, size, &config, &error))
         check_again(&config);
     else
-        require(is_refusal(&error) && config.sweep_count == 0 && !strstr(error.message, "this is not JSON"));
+        require(is_refusal(&error) && config.sweep_count == 0);
     config_free(&config);
     return 0;
 }
