@@ -10,10 +10,14 @@ __global__ void matmul_naive(const float *a, const float *b, float *c, int64_t m
     const int64_t row = pb_thread_row();
     const int64_t col = pb_thread_col();
     if (row < m && col < n) {
+        // The sum of a[row * k + i] * b[i * n + col]. Written that way, with indices of 64 bits, it would
+        // leave too few registers for loads in flight, and be a third slower than the chapter's, which
+        // has 32.
+        const float *in_a = a + row * k, *row_end = in_a + k, *in_b = b + col;
         float sum = 0;
-#pragma unroll 16 // as the compiler would do by itself, if the indices had 32 bits
-        for (int64_t i = 0; i < k; i++)
-            sum += a[row * k + i] * b[i * n + col];
+#pragma unroll 16
+        for (; in_a != row_end; in_a++, in_b += n)
+            sum += *in_a * *in_b;
         c[row * n + col] = sum;
     }
 }
