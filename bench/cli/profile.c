@@ -92,6 +92,11 @@ static bool time_config(const Arguments *arguments, Subject *subject, Error *err
 
 static bool read_subject(const Arguments *arguments, Subject *subject, Error *error) {
     const char *path = arguments->operands[0];
+    if (text_ends_with(path, ".cu"))
+        return fail(
+            error, EXIT_INPUT,
+            "time %s first, with `pmpp-bench run FILE.cu --as WORKLOAD --out DIR`, and then profile DIR",
+            path);
     if (!holds_results(path))
         return time_config(arguments, subject, error);
     subject->file = folder_exists(path) ? path_join(path, "results.json") : xstrdup(path);

@@ -46,6 +46,11 @@ void outline_free(Outline *outline);
 const Chapter *outline_find_chapter(const Outline *outline, const char *workload);
 const Shapes *ladder_find_variant(const Ladder *ladder, const char *variant);
 
+/* For a narrow column. */
+static inline const char *short_status(Status status) {
+    return status == STATUS_COMPILE_ERROR ? "not built" : status_names[status];
+}
+
 static inline bool uses_tensor_cores(const Result *result) {
     return result->tensor_passes > 0;
 }

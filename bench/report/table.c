@@ -138,7 +138,7 @@ static bool add_status_row(Table *table, const Shapes *shapes, Status status, co
     if (count > 0)
         add_row(
             table,
-            (const char *[COLUMNS]){name, count > 1 ? shapes_label.text : blocks.data, status_names[status]},
+            (const char *[COLUMNS]){name, count > 1 ? shapes_label.text : blocks.data, short_status(status)},
             count > 1 ? blocks.data : NULL);
     text_free(&blocks);
     return count > 0;

@@ -83,3 +83,20 @@ cmp -s small/results.json before.json || die "launching changed the results"
 jq '.device.name = "another"' before.json >small/results.json
 expect 2 profile small --tool none
 has err 'the results are from another'
+
+# The results of a user's file have no config file behind them, and its best shape is the default choice.
+cat >mine.cu <<'CUDA'
+__global__ void add(const float *a, const float *b, float *c, int n) {
+    const int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n)
+        c[i] = a[i] + b[i];
+}
+CUDA
+profile 2 mine.cu
+has err 'time mine.cu first'
+expect 0 run mine.cu --as vecadd --size 1000 --block 64 --device "$DEVICE" --out own
+expect 0 profile own --tool none
+has err 'launched 1 case'
+jq '.device.kind = "cuda"' own/results.json >as-if.json
+profile 0 as-if.json --out as-if
+[[ $(profiled as-if) == *vecadd/mine* ]] || die "the user's kernel was not chosen"

@@ -59,10 +59,8 @@ static Point cell_of(const Shapes *shapes, const Result *result, double x, doubl
 }
 
 static Label label_of(const Result *result) {
-    return result_has_time(result)
-               ? format_time(result->time_us.median)
-               : format_label("%s", result->status == STATUS_COMPILE_ERROR ? "not built"
-                                                                           : status_names[result->status]);
+    return result_has_time(result) ? format_time(result->time_us.median)
+                                   : format_label("%s", short_status(result->status));
 }
 
 static void add_cells(Drawing *drawing, const Shapes *shapes, const Numbers *columns, const Numbers *rows) {
