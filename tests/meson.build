@@ -33,3 +33,10 @@ foreach name : gpu_script_tests
   test(name + '-gpu', bash, args: files(name + '.sh'), env: test_env + {'DEVICE': 'cuda'}, depends: program,
        suite: 'gpu', timeout: 400, is_parallel: false)
 endforeach
+
+# `meson test --benchmark` runs the shipped sweeps, into benchmarks/NAME of the build folder.
+foreach name : workloads + ['quick', 'grayscale-shapes', 'blur-tuned', 'matmul-fp32', 'matmul-split',
+                            'matmul-bf16', 'regression']
+  benchmark(name, bash, timeout: 1800, depends: program, env: test_env,
+            args: [files('benchmark.sh'), name, meson.project_build_root() / 'benchmarks' / name])
+endforeach

@@ -1,12 +1,20 @@
 #include "bench/cli/command.h"
 
 #include "bench/base/memory.h"
+#include "config.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* The command's options one after another, whichever list they are in; NULL past the last. */
-static const Option *option_at(const Command *command, size_t index) {
+/* Meson writes PMPP_COMMANDS from the list in meson.build: COMMAND(run), and so on. */
+#define COMMAND(name) extern const Command name##_command;
+PMPP_COMMANDS
+#undef COMMAND
+#define COMMAND(name) &name##_command,
+const Command *const commands[] = {PMPP_COMMANDS NULL};
+#undef COMMAND
+
+const Option *option_at(const Command *command, size_t index) {
     for (size_t list = 0; list < MAX_OPTION_LISTS && command->options[list]; list++)
         for (const Option *option = command->options[list]; option->name; option++)
             if (index-- == 0)

@@ -42,6 +42,16 @@ typedef struct Command {
     ExitStatus (*run)(const Arguments *arguments, Error *error);
 } Command;
 
+/* In the order of --help; ends with NULL. */
+extern const Command *const commands[];
+
+#define EXIT_STATUS_HELP                                                                                     \
+    "0 all well; 1 a kernel failed or got slower; 2 bad input, or nothing to run;\n"                         \
+    "3 this machine cannot do it; 4 `compare` cannot decide; 130 interrupted."
+
+/* The command's options one after another, whichever list they are in; NULL past the last. */
+const Option *option_at(const Command *command, size_t index);
+
 /* Takes `--name value`, `--name=value` and `-Ivalue`; all after `--` is an operand. */
 bool arguments_parse(const Command *command, int count, char **words, Arguments *arguments, Error *error);
 void arguments_free(Arguments *arguments);

@@ -69,8 +69,8 @@ static void check_programs(void) {
                   programs[i].remedy);
         free(path);
     }
-    char *data = path_of_data("kernels/contract.h");
-    print_row(data, "data files", "plot scripts, and the headers for your kernels",
+    char *data = path_of_data("kernels/emulation");
+    print_row(data, "data files", data ? data : "plot scripts, and the headers for your kernels",
               "run `meson install`, or set PMPP_BENCH_DATA to a checkout");
     free(data);
 }

@@ -1,19 +1,13 @@
 #include "bench/cli/command.h"
 
 #include "bench/base/file.h"
+#include "bench/base/memory.h"
 #include "config.h"
 
 #include <errno.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
-
-/* Meson writes PMPP_COMMANDS from the list in meson.build: COMMAND(run), and so on. */
-#define COMMAND(name) extern const Command name##_command;
-PMPP_COMMANDS
-#undef COMMAND
-#define COMMAND(name) &name##_command,
-static const Command *const commands[] = {PMPP_COMMANDS NULL};
-#undef COMMAND
 
 static void print_help(FILE *stream) {
     fputs("Check CUDA kernels against a reference, time them across block shapes, and say why one wins.\n\n"
@@ -28,8 +22,7 @@ static void print_help(FILE *stream) {
           "  pmpp-bench check my_blur.cu --as blur\n"
           "  pmpp-bench explain grayscale --size 76x62 --block 16x16\n"
           "  pmpp-bench compare results/before results/after\n\n"
-          "Exit status: 0 all well; 1 a kernel failed or got slower; 2 bad input, or nothing to run;\n"
-          "3 this machine cannot do it; 4 `compare` cannot decide; 130 interrupted.\n"
+          "Exit status: " EXIT_STATUS_HELP "\n"
           "`pmpp-bench COMMAND --help` lists a command's options, and `pmpp-bench --version` the version.\n",
           stream);
 }
@@ -42,12 +35,13 @@ static const Command *find_command(const char *name) {
 }
 
 static ExitStatus refuse_command(const char *word, Error *error) {
-    const char *names[sizeof commands / sizeof(Command *)];
+    const char **names = NULL;
     size_t count = 0;
     for (const Command *const *command = commands; *command; command++)
         if ((*command)->summary)
-            names[count++] = (*command)->name;
+            *APPEND(names, count) = (*command)->name;
     const char *nearest = text_nearest(word, names, count);
+    free(names);
     if (nearest)
         error_set(error, EXIT_INPUT, "\"%s\" is no command and no file; did you mean `%s`?", word, nearest);
     else

@@ -1,6 +1,6 @@
 # One file a command, in the order of --help. NAME.c defines `const Command NAME_command`.
 commands = ['run', 'check', 'list', 'doctor', 'explain', 'report', 'profile', 'compare', 'history', 'merge',
-            'export', 'worker']
+            'export', 'manual', 'worker']
 
 cli_sources = files('choose.c', 'command.c', 'files.c', 'main.c', 'progress.c', 'provenance.c', 'sweep.c',
                     'verdicts.c')

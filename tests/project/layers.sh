@@ -27,7 +27,7 @@ for folder in "$SOURCE_ROOT"/bench/*/; do
     [[ $layer == cli || -v allowed[$layer] ]] || die "bench/$layer has no row in this test"
     for included in $(includes "bench/$layer"); do
         case $included in
-        kernels/ceilings/ | kernels/emulation/) ;;
+        kernels/adapter/ | kernels/ceilings/ | kernels/emulation/) ;;
         kernels/*) die "bench/$layer includes a workload's own header, from $included" ;;
         *) [[ $layer == cli || " base $layer ${allowed[$layer]} " == *" $(basename "$included") "* ]] ||
             die "bench/$layer includes $included" ;;

@@ -1,0 +1,16 @@
+# What the installed program finds with path_of_data keeps its place in the source tree.
+top = meson.project_source_root()
+foreach folder : ['configs', 'examples', 'schemas']
+  install_subdir(top / folder, install_dir: data_folder)
+endforeach
+install_subdir(top / 'kernels', install_dir: data_folder, exclude_files: ['meson.build', 'as_cpp.in'])
+install_subdir(top / 'scripts', install_dir: data_folder, exclude_files: ['run', 'setup', 'test'])
+
+doc_folder = get_option('datadir') / 'doc/pmpp-bench'
+install_subdir(top / 'docs', install_dir: doc_folder)
+install_data(top / 'README.md', top / 'LICENSE', install_dir: doc_folder)
+
+custom_target(output: 'pmpp-bench.1', command: [program, 'manual'], capture: true, install: true,
+              install_dir: get_option('mandir') / 'man1')
+install_data('completion.bash', rename: 'pmpp-bench',
+             install_dir: get_option('datadir') / 'bash-completion/completions')
