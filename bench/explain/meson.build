@@ -1,0 +1,1 @@
+bench_sources += files('architecture.c', 'lesson.c', 'narrate.c', 'picture.c')
