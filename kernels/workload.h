@@ -88,6 +88,7 @@ struct PbWorkload {
     const char *name;
     const char *summary;
     const char *const *aliases; /* other spellings; NULL, or a list that ends with NULL */
+    const char *kernel_words;   /* NULL, or what the name of a user's kernel for it may hold: "gray luma" */
 
     int size_count;
     const char *size_keys[PB_MAX_SIZES];

@@ -4,3 +4,5 @@ foreach workload : workloads
     unit_tests += 'workloads/' + workload
   endif
 endforeach
+script_tests += 'workloads/matmul_tuned'
+gpu_script_tests += 'workloads/matmul_tuned'

@@ -101,8 +101,9 @@ static bool look_under_poison(Worker *worker, Subject *subject, Dataset *dataset
     setup.poison = 0;
     if (!trial_run(worker, subject, dataset, setup, &again))
         return false;
-    evidence->needs_zeros =
-        again.finding == FOUND_RIGHT && !evidence->varies && evidence->survey.unwritten == 0;
+    evidence->needs_zeros = again.finding == FOUND_RIGHT && !evidence->varies;
+    if (evidence->needs_zeros) /* a poison is so large that adding to it changes nothing */
+        evidence->survey.unwritten = 0;
     return true;
 }
 

@@ -1,0 +1,2 @@
+script_tests += 'broken/sweep'
+gpu_script_tests += 'broken/sweep'
