@@ -1,1 +1,2 @@
-portable_kernels += ['vecadd/naive']
+portable_kernels += ['vecadd/coarsened', 'vecadd/naive', 'vecadd/tuned']
+gpu_kernels += ['vecadd/cub']

@@ -40,6 +40,18 @@ static bool reference(const PbWorkload *self, const PbProblem *problem, PbDraw d
 
 static const PbVariant variants[] = {
     {.name = "naive", .symbol = "vecadd_naive", .idea = "one thread an element", .flags = PB_ANY_ALIGNMENT},
+    {.name = "coarsened",
+     .symbol = "vecadd_coarsened",
+     .idea = "four elements in flight a thread",
+     .flags = PB_OWN_BLOCK | PB_ANY_ALIGNMENT},
+    {.name = "tuned",
+     .symbol = "vecadd_tuned",
+     .idea = "16-byte accesses, from just enough threads",
+     .flags = PB_OWN_BLOCK | PB_ANY_ALIGNMENT},
+    {.name = "cub",
+     .symbol = "vecadd_cub",
+     .idea = "cub::DeviceTransform",
+     .flags = PB_OWN_BLOCK | PB_VENDOR | PB_GPU_ONLY},
 };
 
 static const char *const aliases[] = {"vector_add", "vectoradd", "vec_add", NULL};
