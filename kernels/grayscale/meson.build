@@ -1,2 +1,3 @@
-portable_kernels += ['grayscale/naive']
+portable_kernels += ['grayscale/dp2a', 'grayscale/naive', 'grayscale/tuned', 'grayscale/words']
+npp_kernels += ['grayscale/npp']
 workload_sources += files('recognise.c', 'weights.c')

@@ -81,6 +81,22 @@ static const PbParam params[] = {
 
 static const PbVariant variants[] = {
     {.name = "naive", .symbol = "grayscale_naive", .idea = "one thread a pixel", .flags = PB_ANY_ALIGNMENT},
+    {.name = "words",
+     .symbol = "grayscale_words",
+     .idea = "four pixels a thread, as whole words",
+     .flags = PB_OWN_BLOCK},
+    {.name = "dp2a",
+     .symbol = "grayscale_dp2a",
+     .idea = "fixed-point dot products on packed bytes",
+     .flags = PB_OWN_BLOCK},
+    {.name = "tuned",
+     .symbol = "grayscale_tuned",
+     .idea = "three groups of pixels in flight a thread",
+     .flags = PB_OWN_BLOCK | PB_ANY_ALIGNMENT},
+    {.name = "npp",
+     .symbol = "grayscale_npp",
+     .idea = "nppiColorToGray",
+     .flags = PB_OWN_BLOCK | PB_VENDOR | PB_GPU_ONLY},
 };
 
 static const char *const aliases[] = {"greyscale", "gray", "grey", "rgb2gray", NULL};
