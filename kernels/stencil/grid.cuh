@@ -4,6 +4,8 @@
 #include "kernels/kernel.cuh"
 #include "kernels/stencil/stencil.h"
 
+namespace {
+
 struct StencilGrid {
     int64_t width, height, depth;
     float c0, c1;
@@ -13,10 +15,15 @@ struct StencilGrid {
     }
 };
 
+inline StencilGrid stencil_grid(const PbProblem *problem) {
+    const PbStencil s = pb_stencil_of(problem);
+    return {s.width, s.height, s.depth, static_cast<float>(s.c0), static_cast<float>(s.c1)};
+}
+
 inline bool launch_stencil(const PbLaunch *launch, PbMessage *why,
                            void (*kernel)(const float *, float *, StencilGrid)) {
-    const PbStencil s = pb_stencil_of(launch->problem);
-    const StencilGrid grid = {s.width, s.height, s.depth, static_cast<float>(s.c0), static_cast<float>(s.c1)};
     return pb_launch(launch, why, kernel, pb_buffer<const float>(launch, STENCIL_IN),
-                     pb_buffer<float>(launch, STENCIL_OUT), grid);
+                     pb_buffer<float>(launch, STENCIL_OUT), stencil_grid(launch->problem));
 }
+
+} // namespace

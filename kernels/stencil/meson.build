@@ -1,2 +1,2 @@
-portable_kernels += ['stencil/naive']
+portable_kernels += ['stencil/coarsened', 'stencil/marching', 'stencil/naive', 'stencil/tuned']
 workload_sources += files('recognise.c')

@@ -63,6 +63,18 @@ static const PbParam params[] = {
 
 static const PbVariant variants[] = {
     {.name = "naive", .symbol = "stencil_naive", .idea = "one thread a point", .flags = PB_ANY_ALIGNMENT},
+    {.name = "marching",
+     .symbol = "stencil_marching",
+     .idea = "march along z with three planes in registers",
+     .flags = PB_OWN_BLOCK | PB_ANY_ALIGNMENT},
+    {.name = "coarsened",
+     .symbol = "stencil_coarsened",
+     .idea = "four points a thread",
+     .flags = PB_OWN_BLOCK | PB_ANY_ALIGNMENT},
+    {.name = "tuned",
+     .symbol = "stencil_tuned",
+     .idea = "short marches that share their planes in L2",
+     .flags = PB_OWN_BLOCK | PB_ANY_ALIGNMENT},
 };
 
 static const char *const aliases[] = {"stencil3d", NULL};
