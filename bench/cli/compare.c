@@ -1,0 +1,127 @@
+#include "bench/cli/compare.h"
+
+#include "bench/base/file.h"
+#include "bench/track/forms.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const Option criteria_options[] = {
+    {"--threshold", "PERCENT", "the least change in time that counts (default: 2%)", false},
+    {"--noise", "PERCENT", "how much a median varies between processes (default: by device)", false},
+    {0},
+};
+
+static const Option options[] = {
+    {"--format", "NAME", "what to print: table (the default), markdown, junit or json", false},
+    {"--out", "DIR", "also write comparison.md, comparison.xml and comparison.json there", false},
+    {"--all", NULL, "list unchanged cases too", false},
+    {0},
+};
+
+typedef struct Format {
+    const char *name, *file;
+    void (*add)(Text *text, const Comparison *comparison, bool all);
+} Format;
+
+static const Format formats[] = {
+    {"table", NULL, text_add_comparison_table},
+    {"markdown", "comparison.md", text_add_comparison_markdown},
+    {"junit", "comparison.xml", text_add_comparison_junit},
+    {"json", "comparison.json", text_add_comparison_json},
+};
+
+/* "5%" or "5". A bare 0.05 could be meant either way, and the wrong guess would silence the gate. */
+static bool read_percent(const Arguments *arguments, const char *name, double *fraction, Error *error) {
+    const char *typed = option_value(arguments, name);
+    if (!typed)
+        return true;
+    char *end;
+    const double percent = strtod(typed, &end);
+    if (end == typed || (*end && strcmp(end + strspn(end, " "), "%") != 0) || !isfinite(percent) ||
+        percent < 0)
+        return fail(error, EXIT_INPUT, "%s must be a percentage, such as 5%%, not \"%s\"", name, typed);
+    if (!*end && percent > 0 && percent < 1)
+        return fail(error, EXIT_INPUT, "%s %s is ambiguous: write %g%% or %g%%", name, typed, 100 * percent,
+                    percent);
+    *fraction = percent / 100;
+    return true;
+}
+
+bool criteria_from_arguments(const Arguments *arguments, Criteria *criteria, Error *error) {
+    *criteria = DEFAULT_CRITERIA;
+    return read_percent(arguments, "--threshold", &criteria->threshold, error) &&
+           read_percent(arguments, "--noise", &criteria->noise, error);
+}
+
+bool comparison_write(const Comparison *comparison, bool all, const char *folder, Error *error) {
+    bool written = folder_create(folder, error);
+    for (const Format *format = formats; written && format < formats + PB_COUNT(formats); format++) {
+        if (!format->file)
+            continue;
+        Text text = {0};
+        char *path = path_join(folder, format->file);
+        format->add(&text, comparison, all);
+        written = file_replace(path, text.data, text.length, error);
+        free(path);
+        text_free(&text);
+    }
+    return written;
+}
+
+static const Format *find_format(const char *name, Error *error) {
+    for (int i = 0; i < PB_COUNT(formats); i++)
+        if (!name || strcmp(name, formats[i].name) == 0)
+            return &formats[i];
+    error_set(error, EXIT_INPUT, "--format must be table, markdown, junit or json, not \"%s\"", name);
+    return NULL;
+}
+
+static ExitStatus show(const Comparison *comparison, const Format *format, const Arguments *arguments,
+                       Error *error) {
+    const char *out = option_value(arguments, "--out");
+    const bool all = option_given(arguments, "--all");
+    const ExitStatus status = comparison_status(comparison);
+    Text text = {0}, conclusion = {0};
+    format->add(&text, comparison, all);
+    fputs(text.data, stdout);
+    text_add_conclusion(&conclusion, comparison);
+    if (status != EXIT_OK && format->file) /* what is printed is bound for a file, so tell the log too */
+        error_set(error, status, "%s", conclusion.data);
+    text_free(&text), text_free(&conclusion);
+    return !out || comparison_write(comparison, all, out, error) ? status : error->status;
+}
+
+static ExitStatus run_compare(const Arguments *arguments, Error *error) {
+    const Format *format = find_format(option_value(arguments, "--format"), error);
+    Criteria criteria;
+    Results before = results_blank(), after = results_blank();
+    const bool read = format && criteria_from_arguments(arguments, &criteria, error) &&
+                      results_read(arguments->operands[0], &before, error) &&
+                      results_read(arguments->operands[1], &after, error);
+    ExitStatus status = error->status;
+    if (read) {
+        Comparison comparison = comparison_make(&before, &after, criteria);
+        status = show(&comparison, format, arguments, error);
+        comparison_free(&comparison);
+    }
+    results_free(&before);
+    results_free(&after);
+    return status;
+}
+
+const Command compare_command = {
+    .name = "compare",
+    .operands = "OLD NEW",
+    .summary = "Say which cases got faster or slower between two runs",
+    .details =
+        "OLD and NEW are results.json files or the folders that hold them. This needs no GPU.\n"
+        "Exit status: 1 if a case is slower, newly failing or missing; or else 4 if the runs cannot be\n"
+        "compared or are too noisy; or else 0.",
+    .examples = "  pmpp-bench compare results/before results/after\n"
+                "  pmpp-bench compare old.json new.json --threshold 5% --format markdown\n",
+    .min_operands = 2,
+    .max_operands = 2,
+    .options = {criteria_options, options},
+    .run = run_compare,
+};

@@ -1,0 +1,51 @@
+/* Whether two times differ by more than chance. docs/regressions.md gives the rule and its measured rates. */
+#ifndef TRACK_NOISE_H
+#define TRACK_NOISE_H
+
+#include "bench/model/results.h"
+
+#include <math.h>
+
+typedef enum CaseVerdict {
+    VERDICT_FAILING, /* and was not before */
+    VERDICT_MISSING,
+    VERDICT_SLOWER,
+    VERDICT_UNDECIDED,
+    VERDICT_FASTER,
+    VERDICT_FIXED,
+    VERDICT_NEW,
+    VERDICT_STILL_FAILING,
+    VERDICT_SAME,
+    VERDICT_SKIPPED,
+    VERDICT_COUNT,
+} CaseVerdict;
+
+/* Both are fractions of a time. */
+typedef struct Criteria {
+    double threshold; /* a smaller change is none */
+    double noise;     /* a median's standard deviation between processes; NAN for what is usual */
+} Criteria;
+
+#define DEFAULT_CRITERIA ((Criteria){.threshold = 0.02, .noise = NAN})
+
+/* A median and its standard error, which is infinite if nothing shows how it varies. */
+typedef struct Estimate {
+    double us, error_us;
+} Estimate;
+
+/* From the samples of one process. The result must have a time. */
+Estimate estimate_from_samples(const Result *result);
+
+/* Widens it by what no sample of one process can show: how the median moves from one process to the next. */
+Estimate estimate_across_processes(Estimate within, DeviceKind device, bool throttled, Criteria criteria);
+
+/* By how many standard errors a change must stand out when it is one of `tests` that are looked at. */
+double critical_score(size_t tests);
+
+/* The least change of this time that counts. */
+double tolerance_us(double us, Criteria criteria);
+
+/* Slower, faster, same or undecided. */
+CaseVerdict judge_times(Estimate before, Estimate after, double score, Criteria criteria);
+
+#endif
