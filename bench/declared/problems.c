@@ -79,8 +79,10 @@ static bool array_fits(const NpyArray *array, const DeclaredBuffer *buffer, cons
         elements *= (double)extent;
         while (axis < array->rank && array->shape[axis] == 1)
             axis++;
-        if (extent != 1)
-            same_axes &= axis < array->rank && array->shape[axis++] == extent;
+        if (extent != 1) {
+            same_axes &= axis < array->rank && array->shape[axis] == extent;
+            axis++;
+        }
     }
     return elements == (double)array->count && (same_axes || array->rank <= 1 || buffer->rank == 1);
 }

@@ -66,7 +66,7 @@ static Group *group_for(Expansion *expansion, const Sweep *sweep, PbProblem prob
                    .settings = &sweep->settings};
     group.id = group_id(&group);
     Slot *slot = table_slot(&expansion->groups, group.id);
-    if (!slot->id) {
+    if (!plan->groups || !slot->id) {
         *slot = (Slot){group.id, plan->group_count};
         *APPEND(plan->groups, plan->group_count) = group;
         return &plan->groups[slot->index];
