@@ -13,7 +13,11 @@ enum {
     PB_BLUR_MAX_RADIUS = 2047,  /* the sum of a white patch, 255 * 4095^2, just fits in 32 bits */
     PB_BLUR_MAX_SIDE = 1 << 30, /* rows, and samples in a row: either coordinate fits an int, halo and all */
     PB_BLUR_FAST_RADIUS = 90,   /* up to here a sum is below 2^23, and divide.cuh is exact */
+    PB_BLUR_PACKED_RADIUS = 7,  /* the most that `packed` is built for */
 };
+
+/* Divided by n, it stays above 1 / n however that and a product of two such are rounded. */
+#define PB_BLUR_ABOVE_ONE (1 + 0x1p-20F)
 
 static inline PbBlurShape pb_blur_shape(const PbProblem *problem) {
     const PbBlurShape shape = {problem->size[PB_BLUR_WIDTH], problem->size[PB_BLUR_HEIGHT],

@@ -4,6 +4,8 @@
 #include "kernels/blur/blur.h"
 #include "kernels/kernel.cuh"
 
+namespace {
+
 struct BlurImage {
     const uint8_t *input;
     uint8_t *output;
@@ -33,3 +35,5 @@ __device__ inline unsigned patch_pixels(const BlurImage &image, int col, int row
 __device__ inline int64_t sample_index(const BlurImage &image, int col, int row, int channel) {
     return (int64_t{row} * image.width + col) * image.channels + channel;
 }
+
+} // namespace

@@ -2,6 +2,8 @@
 
 #include "kernels/kernel.cuh"
 
+namespace {
+
 constexpr int WARP = 32;
 constexpr unsigned ALL_LANES = 0xffffffffU;
 
@@ -15,3 +17,5 @@ __device__ inline unsigned warp_prefix_sum(unsigned value, int lane) {
     }
     return value;
 }
+
+} // namespace

@@ -3,6 +3,8 @@
 
 #include "kernels/blur/image.cuh"
 
+namespace {
+
 struct SharedTile {
     int x, y;          // the calling thread's place in its block, with z folded into y
     int columns, rows; // of the block
@@ -49,3 +51,5 @@ inline bool plan_tile(const PbProblem *problem, PbDim3 block, const PbTarget *ta
                why, "the tile and its halo need %lld bytes of shared memory, and a block has at most %lld",
                static_cast<long long>(geometry->shared_bytes), static_cast<long long>(target->shared_limit));
 }
+
+} // namespace

@@ -230,6 +230,17 @@ static void multiplying_divides_exactly(void **state) {
     assert_false(divides_exactly(11 * 11, 1.0F / (11 * 11), 255)); /* rounded to nearest, it falls short */
 }
 
+static void the_table_of_packed_divides_exactly(void **state) {
+    (void)state;
+    for (int rows = 1; rows <= 2 * PB_BLUR_PACKED_RADIUS + 1; rows++)
+        for (int columns = 1; columns <= 2 * PB_BLUR_PACKED_RADIUS + 1; columns++) {
+            const float of_rows = PB_BLUR_ABOVE_ONE / (float)rows;
+            const float of_columns = PB_BLUR_ABOVE_ONE / (float)columns;
+            assert_true(divides_exactly(rows * columns, of_rows * of_columns, 255));
+            assert_true(divides_exactly(columns, of_columns, 255 * rows));
+        }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(worked_values),
@@ -240,6 +251,7 @@ int main(void) {
         cmocka_unit_test(refuses_what_it_cannot_do),
         cmocka_unit_test(recognises_other_blurs),
         cmocka_unit_test(multiplying_divides_exactly),
+        cmocka_unit_test(the_table_of_packed_divides_exactly),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

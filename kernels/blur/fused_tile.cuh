@@ -1,0 +1,92 @@
+// What the two kinds of warp in `fused` share: the tile, its shared memory, and the barriers between them.
+#pragma once
+
+#include "kernels/blur/pairs.cuh"
+
+namespace {
+
+constexpr int RUN = 48;          // bytes of a row that a lane slides along: whole pixels, and whole uint4
+constexpr int SPAN = WARP * RUN; // bytes across a tile at most, its halo included
+constexpr int STRIPE = 8;        // bytes of a row that a column thread sums
+constexpr int STRIPES = SPAN / STRIPE;
+constexpr int GROUP_ROWS = 4; // handed over at a time, each to a warp of its own
+constexpr int GROUPS = 3;     // of row warps, which take turns
+constexpr int ROW_WARPS = GROUPS * GROUP_ROWS;
+constexpr int THREADS = ROW_WARPS * WARP + STRIPES;
+
+using Stripe = Words<STRIPE / 4>;
+
+// The column sums of one row, a stripe to a slot. Even and odd stripes lie in separate halves, which spreads
+// over all banks both the writers, whose stripes are adjacent, and the readers, who are six stripes apart.
+// Before stripe 0 come a run's worth of zeros, for windows that begin left of the tile.
+struct SumRow {
+    static constexpr int ZERO_STRIPES = 8;
+    static constexpr int HALF = (ZERO_STRIPES + STRIPES) / 2;
+    uint4 slot[2 * HALF];
+
+    __device__ uint4 *stripe(int index) {
+        return slot + (index & 1) * HALF + ((index + ZERO_STRIPES) >> 1);
+    }
+};
+
+// How the image is cut up. Horizontal measures are in bytes.
+struct Tiling {
+    int columns, rows; // that a block writes
+    int halo;          // on each side: radius * channels, rounded up to 16
+    int side_runs;     // the most runs of a row that can be near a side of the image
+
+    __host__ __device__ int stripes() const {
+        return (columns + 2 * halo) / STRIPE;
+    }
+};
+
+// A block's part of the image. It visits row y + step * direction at each step.
+struct Tile {
+    int x, columns, y, rows, direction;
+};
+
+// Tiles walk up and down alternately. Two that meet then read the rows that they share at the same time,
+// and memory delivers those once.
+__device__ inline Tile tile_of_block(const BlurImage &image, const Tiling &tiling) {
+    const int x = static_cast<int>(blockIdx.x) * tiling.columns;
+    const int top = static_cast<int>(blockIdx.y) * tiling.rows;
+    const int rows = min(tiling.rows, image.height - top);
+    const bool down = blockIdx.y % 2 == 1;
+    return {x, min(tiling.columns, image.width * image.channels - x), down ? top : top + rows - 1, rows,
+            down ? 1 : -1};
+}
+
+struct SharedMemory {
+    SumRow *rows;        // one for each row warp
+    float4 *reciprocals; // RUN of them for each run that is near a side of the image
+    Stripe *history;     // the last 2 * radius rows of the input, then a slot for each idle thread
+
+    __device__ explicit SharedMemory(const Tiling &tiling)
+        : rows(pb_dynamic_shared<SumRow>()), reciprocals(reinterpret_cast<float4 *>(rows + ROW_WARPS)),
+          history(reinterpret_cast<Stripe *>(reciprocals + tiling.side_runs * (RUN / 4))) {}
+
+    static int64_t bytes(const Tiling &tiling, int64_t radius) {
+        return ROW_WARPS * int64_t{sizeof(SumRow)} + tiling.side_runs * RUN * int64_t{sizeof(float)} +
+               ((2 * radius - 1) * tiling.stripes() + STRIPES) * STRIPE;
+    }
+};
+
+// A group's rows pass back and forth between the column warps and that group, at two numbered barriers.
+// Nobody else takes part, so the groups drift apart, and one computes while another waits for shared memory.
+enum class Rows { EMPTY = 1, FULL = 1 + GROUPS };
+constexpr int HANDOVER_THREADS = STRIPES + GROUP_ROWS * WARP;
+
+__device__ inline void await(Rows state, int group) {
+    __barrier_sync_count(static_cast<int>(state) + group, HANDOVER_THREADS);
+}
+
+__device__ inline void announce(Rows state, int group) {
+    const int barrier = static_cast<int>(state) + group;
+#ifdef __CUDACC__
+    asm volatile("barrier.arrive %0, %1;" ::"r"(barrier), "n"(HANDOVER_THREADS) : "memory");
+#else
+    pb_barrier_arrive(barrier, HANDOVER_THREADS);
+#endif
+}
+
+} // namespace
