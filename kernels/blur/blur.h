@@ -14,6 +14,7 @@ enum {
     PB_BLUR_MAX_SIDE = 1 << 30, /* rows, and samples in a row: either coordinate fits an int, halo and all */
     PB_BLUR_FAST_RADIUS = 90,   /* up to here a sum is below 2^23, and divide.cuh is exact */
     PB_BLUR_PACKED_RADIUS = 7,  /* the most that `packed` is built for */
+    PB_BLUR_PACKED_ANY_RADIUS = 3, /* and the most for any channels and alignment */
 };
 
 /* Divided by n, it stays above 1 / n however that and a product of two such are rounded. */

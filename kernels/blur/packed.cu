@@ -12,8 +12,8 @@ constexpr int COLUMNS = (WARP - 2) * RUN; // that a warp writes: its outer lanes
 constexpr int WARPS = 4;                  // of a block, one below the other
 
 // Beyond this, reading the halo again for every few rows costs more than `fused` does.
-constexpr int max_radius(int64_t channels) {
-    return channels == 1 ? PB_BLUR_PACKED_RADIUS : 3;
+constexpr int max_radius(int64_t channels, bool aligned) {
+    return channels == 1 && aligned ? PB_BLUR_PACKED_RADIUS : PB_BLUR_PACKED_ANY_RADIUS;
 }
 
 // That a warp writes. More would share a halo among more, but leave registers for fewer warps.
@@ -84,9 +84,7 @@ __device__ inline void store_runs(uint4 means, uint8_t *output, int bytes, int l
 }
 
 template <int CHANNELS, int RADIUS, bool ALIGNED>
-__global__ void __launch_bounds__(WARPS *WARP, RADIUS <= 3 ? 5
-                                               : ALIGNED   ? 4
-                                                           : 3) blur_packed(BlurImage image) {
+__global__ void __launch_bounds__(WARPS *WARP, RADIUS <= 3 ? 5 : 4) blur_packed(BlurImage image) {
     constexpr int ROWS = warp_rows(RADIUS);
     const int lane = static_cast<int>(threadIdx.x);
     const int pitch = image.width * CHANNELS;
@@ -129,7 +127,7 @@ __global__ void __launch_bounds__(WARPS *WARP, RADIUS <= 3 ? 5
 
 using Kernel = void (*)(BlurImage);
 
-template <int CHANNELS, bool ALIGNED, int RADIUS = max_radius(CHANNELS)>
+template <int CHANNELS, bool ALIGNED, int RADIUS = max_radius(CHANNELS, ALIGNED)>
 Kernel kernel_for(int64_t radius) {
     if constexpr (RADIUS == 0)
         return blur_packed<1, 0, ALIGNED>;
@@ -152,9 +150,10 @@ Kernel kernel_for(PbBlurShape shape, unsigned address_bits) {
 
 bool plan(const PbProblem *problem, PbDim3, const PbTarget *, PbGeometry *geometry, PbMessage *why) {
     const PbBlurShape shape = pb_blur_shape(problem);
-    if (shape.radius > max_radius(shape.channels))
-        return pb_refuse(why, "it is built for radii up to %d with one channel, and %d with more",
-                         max_radius(1), max_radius(3));
+    if (shape.radius > max_radius(shape.channels, shape.width * shape.channels % RUN == 0))
+        return pb_refuse(
+            why, "it is built for radii up to %d, or %d for one channel and a width that is a multiple of %d",
+            PB_BLUR_PACKED_ANY_RADIUS, PB_BLUR_PACKED_RADIUS, RUN);
     if (shape.width * shape.channels < SHORTEST_ROW)
         return pb_refuse(why, "it needs rows of %d bytes or more", SHORTEST_ROW);
     const int64_t bands = pb_ceil_div(shape.height, WARPS * warp_rows(shape.radius));

@@ -9,16 +9,14 @@ extern "C" const PbKernel PB_KERNEL_SYMBOL(blur_running);
 
 namespace {
 
-const PbKernel &rung_for(const PbProblem *problem, const PbTarget *target) {
+const PbKernel &rung_for(const PbProblem *problem, const PbTarget *target, bool buffers_aligned) {
     const auto takes = [&](const PbKernel &rung) {
         PbGeometry geometry = {};
         PbMessage refusal;
         return rung.plan(problem, {}, target, &geometry, &refusal);
     };
-    // `packed` reads each row several times, which costs more when each must be shifted into place.
-    const PbBlurShape shape = pb_blur_shape(problem);
-    const bool rows_aligned = shape.width * shape.channels % 16 == 0;
-    if ((rows_aligned || shape.radius <= 4) && takes(PB_KERNEL_SYMBOL(blur_packed)))
+    const bool may_pack = buffers_aligned || pb_blur_shape(problem).radius <= PB_BLUR_PACKED_ANY_RADIUS;
+    if (may_pack && takes(PB_KERNEL_SYMBOL(blur_packed)))
         return PB_KERNEL_SYMBOL(blur_packed);
     return takes(PB_KERNEL_SYMBOL(blur_fused)) ? PB_KERNEL_SYMBOL(blur_fused)
                                                : PB_KERNEL_SYMBOL(blur_running);
@@ -26,11 +24,17 @@ const PbKernel &rung_for(const PbProblem *problem, const PbTarget *target) {
 
 bool plan(const PbProblem *problem, PbDim3 block, const PbTarget *target, PbGeometry *geometry,
           PbMessage *why) {
-    return rung_for(problem, target).plan(problem, block, target, geometry, why);
+    return rung_for(problem, target, true).plan(problem, block, target, geometry, why);
 }
 
+// A plan does not see the buffers. If they turn out misaligned, `fused` may have to stand in for `packed`, in
+// a launch of its own; neither has a workspace.
 bool enqueue(const PbLaunch *launch, PbMessage *why) {
-    return rung_for(launch->problem, launch->target).enqueue(launch, why);
+    const uintptr_t address_bits = reinterpret_cast<uintptr_t>(launch->buffer[PB_BLUR_INPUT]) |
+                                   reinterpret_cast<uintptr_t>(launch->buffer[PB_BLUR_OUTPUT]);
+    const PbKernel &rung = rung_for(launch->problem, launch->target, address_bits % PB_ALIGNMENT == 0);
+    PbLaunch actual = *launch;
+    return rung.plan(actual.problem, {}, actual.target, &actual.geometry, why) && rung.enqueue(&actual, why);
 }
 
 } // namespace
