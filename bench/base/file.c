@@ -20,8 +20,10 @@ bool file_read(const char *path, size_t limit, Text *content, Error *error) {
     size_t total = fstat(fileno(file), &info) == 0 && (size_t)info.st_size > limit ? limit + 1 : 0;
     char chunk[1 << 16];
     text_add_bytes(content, "", 0);
-    for (size_t count; total <= limit && (count = fread(chunk, 1, sizeof chunk, file)) > 0; total += count)
+    for (size_t count = sizeof chunk; total <= limit && count == sizeof chunk; total += count) {
+        count = fread(chunk, 1, sizeof chunk, file);
         text_add_bytes(content, chunk, count);
+    }
     const int failure = ferror(file) ? errno : 0;
     fclose(file);
     if (failure)
@@ -143,7 +145,7 @@ char *path_absolute(const char *path) {
     char *real = realpath(path, NULL);
     if (real)
         return real;
-    char *here = getcwd(NULL, 0);
+    char *here = realpath(".", NULL);
     char *joined = path_join(here ? here : "", path);
     free(here);
     return joined;

@@ -28,8 +28,10 @@ bool hash_file(uint64_t *hash, const char *path, Error *error) {
     int failure = file ? 0 : errno;
     if (file) {
         char chunk[1 << 16];
-        for (size_t count; (count = fread(chunk, 1, sizeof chunk, file)) > 0;)
+        for (size_t count = sizeof chunk; count == sizeof chunk;) {
+            count = fread(chunk, 1, sizeof chunk, file);
             *hash = hash_bytes(*hash, chunk, count);
+        }
         failure = ferror(file) ? errno : 0;
         fclose(file);
     }

@@ -37,7 +37,7 @@ void words_free(Words *words) {
 static void become(char *const *argv, const char *folder, int output, int keep, pid_t parent) {
     const int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
     signal(SIGPIPE, SIG_DFL);
-    if (setpgid(0, 0) == 0 && prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && getppid() == parent &&
+    if (nothing >= 0 && setpgid(0, 0) == 0 && prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && getppid() == parent &&
         dup2(nothing, STDIN_FILENO) >= 0 && dup2(output, STDOUT_FILENO) >= 0 &&
         dup2(output, STDERR_FILENO) >= 0 && (keep < 0 || fcntl(keep, F_SETFD, 0) == 0) &&
         (!folder || chdir(folder) == 0))

@@ -126,7 +126,7 @@ TEST_KERNEL(reads_unwritten_shared) {
 #pragma GCC diagnostic ignored "-Wuninitialized"
 TEST_KERNEL(never_clears_its_sum) {
     int sum;
-    sum += 1;
+    sum += 1; // NOLINT(clang-analyzer-core.uninitialized.Assign): on purpose
     words[0] = sum;
 }
 

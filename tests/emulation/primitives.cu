@@ -107,7 +107,7 @@ TEST_KERNEL(barriers) {
     }
     assert(__syncthreads_count(t < 2) == 2 && __syncthreads_or(t == 1));
     assert(__syncthreads_and(1) && !__syncthreads_and(t != 1));
-    if (t < 32)
+    if (t < 32) // NOLINT(bugprone-branch-clone)
         __barrier_sync(0);
     else
         __barrier_sync(0);

@@ -13,6 +13,7 @@ need_device
 
 expect 0 doctor && has out "$data/kernels"
 expect 0 configs/quick.json --device cpu --filter 'vecadd/*' --out results
+# shellcheck disable=SC2016 # jq's own variable
 holds results/results.json '.run.config_path | startswith($data)' --arg data "$data"
 has results/report.html "vecadd"
 if command -v gnuplot >/dev/null; then
@@ -22,7 +23,7 @@ fi
 cp "$data/examples/kernels/my_blur.cu" .
 XDG_CACHE_HOME=$scratch/cache expect 1 check my_blur.cu --as blur --device cpu && has out "wrong"
 
-holds "$data/schemas/config.schema.json" '.["$schema"]'
+holds "$data/schemas/config.schema.json" '.type or .oneOf or .properties'
 has "$PREFIX/share/man/man1/pmpp-bench.1" '\-\-dry\-run'
 
 # shellcheck source=packaging/completion.bash

@@ -15,7 +15,7 @@ start() { # FOLDER RESULTS: starts a run, and waits until its journal has that m
     pid=$!
     until (($(journalled "$1") + 0 >= $2)) || ! kill -0 "$pid" 2>/dev/null; do sleep 0.002; done
 }
-worker_of() { cat "/proc/$1/task/$1/children" 2>/dev/null | tr -d ' '; }
+worker_of() { tr -d ' ' 2>/dev/null <"/proc/$1/task/$1/children" || true; }
 is_gone() {
     for _ in {1..200}; do
         [[ -e /proc/$1/exe ]] || return 0

@@ -35,6 +35,6 @@ for own in "$SOURCE_ROOT/tests/run/edges/$workload"{,-"$DEVICE"}.json; do
     [[ ! -f $own ]] || check "$own"
 done
 
-for variant in $(awk '$1 == "variant" {print $2}' listing); do
-    grep -qx "$variant" seen || die "$variant never ran"
-done
+while read -r kind variant _; do
+    [[ $kind != variant ]] || grep -qx "$variant" seen || die "$variant never ran"
+done <listing

@@ -66,7 +66,7 @@ static bool is_edges_only(const Evidence *evidence) {
     const Survey *survey = &evidence->survey;
     const int64_t sides[] = {evidence->extent.x, evidence->extent.y, evidence->extent.z};
     int64_t shortest = sides[0];
-    for (int i = 1; i < evidence->rank; i++)
+    for (int i = 1; i < evidence->rank && i < 3; i++)
         shortest = sides[i] < shortest ? sides[i] : shortest;
     return evidence->rank > 1 && !survey->at_far_ends && survey->wrong > 1 &&
            4 * survey->deepest < shortest && survey->low.x == 0 && survey->low.y == 0;

@@ -57,7 +57,7 @@ static void book(Sampler *sampler, const Batch *batch, double elapsed_s) {
     double overhead_s = elapsed_s; /* eviction and the like, shared out evenly */
     for (int i = 0; i < batch->count; i++)
         overhead_s -= batch->microseconds[i] / 1e6;
-    for (int i = 0; i < batch->count; i++) {
+    for (int i = 0; i < sampler->queued; i++) {
         Runner *runner = sampler->queue[i];
         runner->expected_s = batch->microseconds[i] / 1e6;
         if (sampler->keep) {
