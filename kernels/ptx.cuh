@@ -20,6 +20,13 @@ __device__ inline T &aligned_shared() {
     return *reinterpret_cast<T *>(ptx_shared_bytes + (0 - shared_address(ptx_shared_bytes)) % alignof(T));
 }
 
+// threadIdx.x % 32, read anew at each call, so that the compiler holds nothing derived from it in a register.
+__device__ inline unsigned fresh_lane() {
+    unsigned lane;
+    asm volatile("mov.u32 %0, %%laneid;" : "=r"(lane));
+    return lane;
+}
+
 // ---- Asynchronous copies by each thread (sm_80) ----
 
 // Copies 16 aligned bytes, or writes 16 zeros and reads nothing if `wanted` is false.
@@ -140,8 +147,9 @@ __device__ inline void barrier_wait(Barrier *barrier, int parity) {
                  : "memory");
 }
 
+// Waits for every thread of the cluster. It publishes new barriers, but not ordinary writes.
 __device__ inline void cluster_sync() {
-    asm volatile("barrier.cluster.arrive; barrier.cluster.wait;" ::: "memory");
+    asm volatile("barrier.cluster.arrive.relaxed; barrier.cluster.wait;" ::: "memory");
 }
 
 // ---- The tensor memory accelerator, TMA (sm_90) ----
@@ -162,14 +170,6 @@ __device__ inline void tma_multicast(void *shared, const CUtensorMap *map, int x
     asm volatile("cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes"
                  ".multicast::cluster [%0], [%1, {%2, %3}], [%4], %5;" ::"r"(shared_address(shared)),
                  "l"(map), "r"(x), "r"(y), "r"(shared_address(barrier)), "h"(ranks)
-                 : "memory");
-}
-
-// Copies a run of bytes and needs no map. Both addresses and `bytes` are multiples of 16.
-__device__ inline void tma_load_bytes(void *shared, const void *global, int bytes, Barrier *barrier) {
-    asm volatile("cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes"
-                 " [%0], [%1], %2, [%3];" ::"r"(shared_address(shared)),
-                 "l"(global), "r"(bytes), "r"(shared_address(barrier))
                  : "memory");
 }
 

@@ -41,7 +41,7 @@ __global__ void __launch_bounds__(THREADS) ceiling_mma(int64_t rounds, float *ne
     for (int i = 0; i < 8; i++)
         b[i / 2][i % 2] = random_pair(threadIdx.x * 24 + 16 + i);
     float sum[CHAINS][4] = {};
-    for (int64_t round = 0; round < rounds; round++)
+    for (int64_t round = 0; round < rounds; round++) {
 #pragma unroll
         for (int i = 0; i < CHAINS; i++) {
 #if __CUDA_ARCH__ >= 800
@@ -51,6 +51,7 @@ __global__ void __launch_bounds__(THREADS) ceiling_mma(int64_t rounds, float *ne
             ptx::mma_f16(sum[i], a[i / 4][2], a[i / 4][3], b[i % 4][1]);
 #endif
         }
+    }
 #pragma unroll
     for (const auto &chain : sum)
         keep(chain, never);
@@ -70,13 +71,14 @@ __global__ void __launch_bounds__(THREADS)
     ptx::async_fence();
     __syncthreads();
 
-    float sum[128];
+    float sum[128] = {};
+    ptx::wgmma_collect(sum);
     for (int64_t round = 0; round < rounds; round++) {
         ptx::wgmma_begin();
 #pragma unroll
         for (int l = 0; l < 64; l += 16)
             ptx::wgmma_bf16(sum, ptx::wgmma_operand(&operands.a[0][l / 2]),
-                            ptx::wgmma_operand(operands.b[0][l], sizeof operands.b[0]), round > 0 || l > 0);
+                            ptx::wgmma_operand(operands.b[0][l], sizeof operands.b[0]), true);
         ptx::wgmma_commit();
         ptx::wgmma_wait<1>();
     }

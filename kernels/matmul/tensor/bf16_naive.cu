@@ -9,8 +9,10 @@ __global__ void matmul_bf16_naive(Product<Bf16> p) {
     if (!p.c.has(row, col))
         return;
     float sum = 0;
-    for (int64_t i = 0; i < p.a.cols; i++)
-        sum += widen(p.a.at(row, i)) * widen(p.b.at(i, col));
+    const Bf16 *a = &p.a.at(row, 0), *row_end = a + p.a.cols, *b = &p.b.at(0, col);
+#pragma unroll 16
+    for (; a != row_end; a++, b += p.b.pitch)
+        sum += widen(*a) * widen(*b);
     p.c.at(row, col) = sum;
 }
 

@@ -1,6 +1,6 @@
 // Never let the tensor cores wait. `wgmma` idles them whenever a block starts and whenever it writes its
 // tile. Here a block stays on its SM and its producer runs ahead into the next tile (pipeline.cuh), and a
-// finished tile is parked in spare registers and trickles out while the next one is being multiplied.
+// finished tile is set aside and trickles out while the next one is being multiplied (output.cuh).
 #include "kernels/matmul/tensor/cuda_cores.cuh"
 #include "kernels/matmul/tensor/padding.cuh"
 #include "kernels/matmul/tensor/pipeline.cuh"
@@ -15,33 +15,12 @@ using namespace hopper;
 template <int Cols>
 using Ring = Pipeline<1, Cols / BOX, Cols>;
 
-// The last chunks of a warp's finished tile.
-template <int First, int Count>
-struct Parked {
-    float sums[Count][CHUNK_SUMS];
-    int top = -1, left = 0; // in C; negative until there is a tile
-
-    // Writes chunks [from, to). Registers cannot be indexed, hence the unrolled search.
-    __device__ void write(const ChunkWriter &writer, int from, int to) const {
-#pragma unroll
-        for (int i = 0; i < Count; i++)
-            if (top >= 0 && from <= i && i < to)
-                writer.write(sums[i], First + i, top, left);
-    }
-};
-
 template <int Cols>
 __global__ void __launch_bounds__(THREADS, 1)
     matmul_bf16_tuned([[maybe_unused]] const __grid_constant__ Arguments arguments) {
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
-    constexpr int MOST_PARKED = 5; // chunks: what fits in 240 registers beside the widest tile's sums
-    constexpr int GAP = 4;         // steps between writing one parked chunk and the next
-    constexpr int CHUNKS = Cols / CHUNK_COLS;
-    constexpr int PARKED = CHUNKS < MOST_PARKED ? CHUNKS : MOST_PARKED, AT_ONCE = CHUNKS - PARKED;
-    const int steps = arguments.schedule.steps;
-    Ring<Cols>::run(arguments, [&](auto &ring, const ChunkWriter &writer) {
+    Ring<Cols>::run(arguments, [&](auto &ring, auto &outbox) {
         float sum[Cols / 2];
-        Parked<AT_ONCE, PARKED> parked;
         const auto start_step = [&](bool add) {
             const int stage = ring.acquire();
             ptx::wgmma_begin();
@@ -51,31 +30,23 @@ __global__ void __launch_bounds__(THREADS, 1)
             ptx::wgmma_commit();
             return stage;
         };
-        arguments.schedule.for_each_tile([&](Tile tile) {
+        arguments.schedule.for_each_tile([&](int index) {
             int stage = start_step(false);
-            for (int step = 1; step < steps; step++) {
+            for (int step = 1; step < arguments.schedule.steps; step++) {
                 const int previous = stage;
                 stage = start_step(true);
                 ptx::wgmma_wait<1>();
                 ring.release(previous);
-                if (step % GAP == 0 && step <= PARKED * GAP)
-                    parked.write(writer, step / GAP - 1, step / GAP);
+                if (!outbox.empty())
+                    outbox.send_one();
             }
-            parked.write(writer, (steps - 1) / GAP, PARKED);
+            const Tile tile = arguments.schedule.locate(index); // divides, so do it while the last step runs
+            outbox.expect(ring.top(tile), tile.col * Cols);
             ptx::wgmma_wait<0>();
             ptx::wgmma_collect(sum);
             ring.release(stage);
-
-            parked.top = ring.top(tile);
-            parked.left = tile.col * Cols;
-#pragma unroll
-            for (int i = 0; i != AT_ONCE; i++)
-                writer.write(&sum[i * CHUNK_SUMS], i, parked.top, parked.left);
-#pragma unroll
-            for (int i = 0; i < PARKED * CHUNK_SUMS; i++)
-                parked.sums[i / CHUNK_SUMS][i % CHUNK_SUMS] = sum[AT_ONCE * CHUNK_SUMS + i];
+            outbox.take(sum);
         });
-        parked.write(writer, 0, PARKED);
     });
 #endif
 }

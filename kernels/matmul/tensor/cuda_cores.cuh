@@ -4,6 +4,7 @@
 
 #include "kernels/matmul/tensor/product.cuh"
 
+namespace {
 namespace cuda_cores {
 
 constexpr int TILE = 64, DEPTH = 16, PATCH = 4;
@@ -39,3 +40,4 @@ __device__ void multiply_tile(const Product<T> &p, int64_t top, int64_t left) {
 }
 
 } // namespace cuda_cores
+} // namespace

@@ -11,6 +11,7 @@
 #include <cooperative_groups.h>
 #include <cuda_fp16.h>
 
+namespace {
 namespace halves {
 
 using hopper::BOX;
@@ -235,3 +236,4 @@ inline bool enqueue(const PbLaunch *launch, PbMessage *why, const Job &a, const 
 }
 
 } // namespace halves
+} // namespace

@@ -4,6 +4,7 @@
 #include "kernels/matmul/tensor/product.cuh"
 #include "kernels/ptx.cuh"
 
+namespace {
 namespace hopper {
 
 constexpr int WARPGROUP = 128; // threads
@@ -60,3 +61,4 @@ bool launch_grid(const PbLaunch *launch, PbMessage *why, void (*kernel)(Params..
 }
 
 } // namespace hopper
+} // namespace

@@ -1,9 +1,11 @@
-// From wgmma's registers to C. A lane's sums are scattered over rows, so each warp lays a chunk of 16 rows by
-// 32 columns out in shared memory and TMA writes it as whole cache lines, while the warp goes on.
+// From wgmma's registers to C, without keeping the tensor cores waiting. An SM writes so slowly that a tile
+// takes as long to leave as several steps take to multiply. So a warp only sets its finished sums aside, in
+// shared memory and spare registers, and sends them off a chunk at a time during the next tile's first steps.
 #pragma once
 
 #include "kernels/matmul/tensor/hopper.cuh"
 
+namespace {
 namespace hopper {
 
 constexpr int CHUNK_ROWS = 16, CHUNK_COLS = 32;
@@ -28,42 +30,95 @@ struct alignas(1024) Chunk {
     __device__ float &at(int row, int col) {
         return values[row][col ^ (row % 8 * 4)];
     }
+
+    // A lane's sums are scattered over the rows. Laid out here, they can leave as whole cache lines.
+    __device__ void fill(const float *sums) {
+        const unsigned lane = ptx::fresh_lane();
+#pragma unroll
+        for (int i = 0; i < CHUNK_SUMS; i += 2) {
+            float &first = at(lane / 4 + (i & 2) * 4, i / 4 * 8 + lane % 4 * 2);
+            reinterpret_cast<float2 &>(first) = {sums[i], sums[i + 1]};
+        }
+    }
 };
 
-// A warp fills one chunk while the other is on its way, so `index` must alternate between odd and even.
-struct ChunkWriter {
-    const Output &output;
-    Chunk (&chunks)[2];
+// Holds the 16 rows of `Cols` results that a warp last finished, until they are sent.
+template <int Cols>
+struct Outbox {
+    static constexpr int CHUNKS = Cols / CHUNK_COLS, PARKED = CHUNKS - 2;
+    static constexpr int ROWS_AT_ONCE = Cols < 256 ? 4 : 1; // the widest tile leaves no register to spare
 
-    // Writes `sums`, which are chunk `index` of the rows that start at (top, left) in C.
-    __device__ void write(const float *sums, int index, int top, int left) const {
-        const int lane = threadIdx.x % 32;
-        Chunk &chunk = chunks[index % 2];
-        if (lane == 0)
-            ptx::tma_store_wait<1>();
-        __syncwarp();
-#pragma unroll
-        for (int i = 0; i < CHUNK_SUMS; i += 2)
-            reinterpret_cast<float2 &>(chunk.at(lane / 4 + (i & 2) * 4, i / 4 * 8 + lane % 4 * 2)) = {
-                sums[i], sums[i + 1]};
-        ptx::async_fence();
-        __syncwarp();
-        left += index * CHUNK_COLS;
-        if (!output.aligned)
-            copy_by_lanes(chunk, top, left + lane);
-        else if (lane == 0)
-            ptx::tma_store(&output.map, left, top, &chunk);
+    const Output &output;
+    Chunk (&laid_out)[2]; // one is filled while the other is on its way
+    float parked[PARKED > 0 ? PARKED : 1][CHUNK_SUMS];
+    int top, left;       // in C
+    unsigned unsent = 0; // a bit for each chunk
+
+    __device__ Outbox(const Output &to, Chunk (&chunks)[2]) : output(to), laid_out(chunks) {}
+
+    // Gets ready for results that belong at (row, col), by sending whatever is left of the previous ones.
+    __device__ void expect(int row, int col) {
+        send_all();
+        top = row;
+        left = col;
+        wait_for_room<0>();
     }
 
-    __device__ void copy_by_lanes(Chunk &chunk, int top, int col) const {
-        if (!output.c.has(top, col))
+    __device__ void take(const float (&sums)[Cols / 2]) {
+        laid_out[0].fill(&sums[0]);
+        laid_out[1].fill(&sums[CHUNK_SUMS]);
+#pragma unroll
+        for (int i = 2 * CHUNK_SUMS; i < Cols / 2; i++)
+            parked[i / CHUNK_SUMS - 2][i % CHUNK_SUMS] = sums[i];
+        unsent = (1 << CHUNKS) - 1;
+    }
+
+    __device__ bool empty() const {
+        return unsent == 0;
+    }
+
+    __device__ void send_one() {
+        const int index = __ffs(unsent) - 1;
+#pragma unroll // registers cannot be indexed, so look for the one that is next
+        for (int i = 2; i < CHUNKS; i++)
+            if ((unsent & -unsent) == 1U << i) {
+                wait_for_room<1>();
+                laid_out[i % 2].fill(parked[i - 2]);
+            }
+        ptx::async_fence();
+        __syncwarp();
+        Chunk &chunk = laid_out[index % 2];
+        const int col = left + index * CHUNK_COLS;
+        unsent &= unsent - 1;
+        if (!output.aligned)
+            copy_by_lanes(chunk, col, ptx::fresh_lane());
+        else if (threadIdx.x % 32 == 0)
+            ptx::tma_store(&output.map, col, top, &chunk);
+        __syncwarp();
+    }
+
+    __device__ void send_all() {
+#pragma unroll 1
+        while (!empty())
+            send_one();
+    }
+
+    template <int StillLeaving>
+    __device__ void wait_for_room() const {
+        ptx::tma_store_wait<StillLeaving>();
+        __syncwarp();
+    }
+
+    __device__ void copy_by_lanes(Chunk &chunk, int col, int lane) const {
+        if (!output.c.has(top, col + lane))
             return;
         const int rows = min(CHUNK_ROWS, static_cast<int>(output.c.rows) - top);
-        float *to = &output.c.at(top, col);
-#pragma unroll 4
+        float *to = &output.c.at(top, col + lane);
+#pragma unroll ROWS_AT_ONCE
         for (int row = 0; row < rows; row++, to += output.c.pitch)
-            *to = chunk.at(row, threadIdx.x % 32);
+            *to = chunk.at(row, lane);
     }
 };
 
 } // namespace hopper
+} // namespace

@@ -6,10 +6,13 @@
 #include "kernels/matmul/tensor/product.cuh"
 #include "kernels/ptx.cuh"
 
+#include <algorithm>
+
+namespace {
 namespace padding {
 
 constexpr int VECTOR = 8; // elements in 16 bytes
-constexpr int THREADS = 256, VECTORS_A_THREAD = 4;
+constexpr int THREADS = 256, ROWS_A_THREAD = 4;
 
 inline int64_t pitch(int64_t cols) {
     return cols % VECTOR == 0 ? cols : pb_round_up(cols, 64); // a whole number of cache lines
@@ -26,62 +29,67 @@ inline int64_t workspace_bytes(const PbProblem *problem) {
 
 struct Copy {
     Matrix<const Bf16> from;
-    uint4 *to;
-    int64_t row_vectors, vectors; // of the copy
+    Matrix<uint4> to; // has no rows if no copy is needed
 };
 
-// Elements col to col + 7 of a row, with zeros past its end.
-__device__ inline uint4 gather(const Matrix<const Bf16> &from, int64_t row, int64_t col) {
-    uint32_t word[5];
-    if (col + VECTOR + 2 <= from.cols) { // five aligned words hold the eight elements, wherever they start
-        const int64_t first = row * from.pitch + col;
-        for (int i = 0; i < 5; i++)
-            word[i] = __ldg(reinterpret_cast<const uint32_t *>(from.data) + first / 2 + i);
-        for (int i = 0; i < 4; i++)
-            word[i] = __funnelshift_r(word[i], word[i + 1], first & 1 ? 16 : 0);
-    } else {
-        for (int i = 0; i < 4; i++)
-            word[i] = from.or_zero(row, col + 2 * i) | uint32_t{from.or_zero(row, col + 2 * i + 1)} << 16;
-    }
-    return {word[0], word[1], word[2], word[3]};
+// Eight elements from the five aligned words that hold them, wherever they start.
+__device__ inline uint4 gather_inside(const Matrix<const Bf16> &from, int64_t row, int64_t col) {
+    const int64_t first = row * from.pitch + col;
+    const uint32_t *words = reinterpret_cast<const uint32_t *>(from.data) + first / 2;
+    const auto pair = [&](int i) { return __funnelshift_r(words[i], words[i + 1], first & 1 ? 16 : 0); };
+    return {pair(0), pair(1), pair(2), pair(3)};
 }
 
-static __global__ void __launch_bounds__(THREADS) pad_rows(Copy a, Copy b) {
+__device__ inline uint4 gather_at_edge(const Matrix<const Bf16> &from, int64_t row, int64_t col) {
+    const auto pair = [&](int i) {
+        return from.or_zero(row, col + 2 * i) | uint32_t{from.or_zero(row, col + 2 * i + 1)} << 16;
+    };
+    return {pair(0), pair(1), pair(2), pair(3)};
+}
+
+__global__ void __launch_bounds__(THREADS) pad_rows(Copy a, Copy b) {
 #if __CUDA_ARCH__ >= 900
     ptx::let_next_kernel_start();
 #endif
-    const Copy copy = blockIdx.y == 0 ? a : b;
-    const int64_t first = int64_t{blockIdx.x} * THREADS * VECTORS_A_THREAD + threadIdx.x;
-    uint4 vector[VECTORS_A_THREAD];
+    const auto [from, to] = blockIdx.y == 0 ? a : b;
+    const int64_t index = int64_t{blockIdx.x} * THREADS + threadIdx.x;
+    const int64_t top = index / to.cols * ROWS_A_THREAD, vector = index % to.cols;
+    uint4 gathered[ROWS_A_THREAD]; // all loads come before any store, so that they are in flight together
+    if (top + ROWS_A_THREAD <= to.rows && vector * VECTOR + VECTOR + 2 <= from.cols) {
+        for (int i = 0; i < ROWS_A_THREAD; i++)
+            gathered[i] = gather_inside(from, top + i, vector * VECTOR);
+    } else if (top < to.rows) {
 #pragma unroll
-    for (int i = 0; i < VECTORS_A_THREAD; i++) {
-        const int64_t index = first + i * THREADS;
-        if (index < copy.vectors)
-            vector[i] = gather(copy.from, index / copy.row_vectors, index % copy.row_vectors * VECTOR);
+        for (int i = 0; i < ROWS_A_THREAD; i++)
+            gathered[i] = gather_at_edge(from, top + i, vector * VECTOR);
     }
-#pragma unroll
-    for (int i = 0; i < VECTORS_A_THREAD; i++)
-        if (first + i * THREADS < copy.vectors)
-            copy.to[first + i * THREADS] = vector[i];
+    for (int i = 0; i < ROWS_A_THREAD; i++)
+        if (top + i < to.rows)
+            to.at(top + i, vector) = gathered[i];
 }
 
-// Describes the copy of `matrix` to `to`, and points `matrix` at it. The copy is empty if none is needed.
+// Describes the copy of `matrix` to `to`, and points `matrix` at it.
 inline Copy move(Matrix<const Bf16> *matrix, uint4 *to) {
-    const Copy copy = {*matrix, to, pitch(matrix->cols) / VECTOR,
-                       copy_bytes(matrix->rows, matrix->cols) / int64_t{sizeof(uint4)}};
-    if (copy.vectors > 0)
-        *matrix = {reinterpret_cast<const Bf16 *>(to), matrix->rows, matrix->cols, pitch(matrix->cols)};
-    return copy;
+    const Matrix<const Bf16> from = *matrix;
+    const int64_t vectors = pitch(from.cols) / VECTOR;
+    if (copy_bytes(from.rows, from.cols) == 0)
+        return {from, {to, 0, vectors, vectors}};
+    *matrix = {reinterpret_cast<const Bf16 *>(to), from.rows, from.cols, pitch(from.cols)};
+    return {from, {to, from.rows, vectors, vectors}};
+}
+
+inline int64_t blocks_for(const Copy &copy) {
+    return pb_ceil_div(pb_ceil_div(copy.to.rows, ROWS_A_THREAD) * copy.to.cols, THREADS);
 }
 
 // Gives the launch's product with aligned rows, and enqueues whatever copying that takes.
-static inline bool aligned_product(const PbLaunch *launch, Product<Bf16> *product, PbMessage *why) {
+inline bool aligned_product(const PbLaunch *launch, Product<Bf16> *product, PbMessage *why) {
     *product = product_of<Bf16>(launch);
     const Copy a = move(&product->a, static_cast<uint4 *>(launch->workspace));
-    const Copy b = move(&product->b, a.to + a.vectors);
-    const int64_t blocks =
-        pb_ceil_div(a.vectors > b.vectors ? a.vectors : b.vectors, THREADS * VECTORS_A_THREAD);
+    const Copy b = move(&product->b, a.to.data + a.to.rows * a.to.pitch);
+    const int64_t blocks = std::max(blocks_for(a), blocks_for(b));
     return blocks == 0 || pb_launch_grid(launch, why, pad_rows, pb_dim3({blocks, 2, 1}), THREADS, 0, a, b);
 }
 
 } // namespace padding
+} // namespace

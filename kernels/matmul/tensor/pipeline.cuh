@@ -9,6 +9,7 @@
 
 #include <algorithm>
 
+namespace {
 namespace hopper {
 
 constexpr int CONSUMERS = 2, CONSUMER_WARPS = CONSUMERS * WARPGROUP / 32;
@@ -27,15 +28,19 @@ struct Schedule {
     int band;         // its height
     int steps;        // of BOX terms, in each sum
 
+    // Calls visit(index) for each of this block's tiles.
     template <typename Visit>
     __device__ void for_each_tile(Visit visit) const {
-        for (int index = blockIdx.x / CLUSTER; index < down * across; index += gridDim.x / CLUSTER) {
-            const int bands = index / (band * across), within = index % (band * across);
-            const int height = min(band, down - bands * band);
-            const int row = bands * band + within % height, col = within / height;
-            visit(Tile{row * CLUSTER + static_cast<int>(blockIdx.x % CLUSTER),
-                       bands % 2 ? across - 1 - col : col});
-        }
+        for (int index = blockIdx.x / CLUSTER; index < down * across; index += gridDim.x / CLUSTER)
+            visit(index);
+    }
+
+    __device__ Tile locate(unsigned index) const {
+        const unsigned bands = index / (band * across), within = index % (band * across);
+        const unsigned height = min(band, down - bands * band);
+        const int row = (bands * band + within % height) * CLUSTER + blockIdx.x % CLUSTER,
+                  col = within / height;
+        return {row, bands % 2 ? across - 1 - col : col};
     }
 };
 
@@ -109,7 +114,8 @@ struct Pipeline {
 
     static __device__ void produce(Shared &shared, const Arguments &arguments) {
         Cursor next;
-        arguments.schedule.for_each_tile([&](Tile tile) {
+        arguments.schedule.for_each_tile([&](int index) {
+            const Tile tile = arguments.schedule.locate(index);
             for (int step = 0; step < arguments.schedule.steps; step++, next.advance()) {
                 Stage &stage = shared.stages[next.stage];
                 ptx::Barrier *full = &shared.full[next.stage];
@@ -125,10 +131,11 @@ struct Pipeline {
         });
     }
 
-    // The body of a kernel. Consumer warps call consume(Consumer &, const ChunkWriter &) once.
+    // The body of a kernel. Consumer warps call consume(Consumer &, Outbox<TileCols> &) once.
     template <typename Consume>
     static __device__ void run(const Arguments &arguments, Consume consume) {
-        Shared &shared = ptx::aligned_shared<Shared>();
+        extern __shared__ __align__(1024) unsigned char pipeline_bytes[];
+        Shared &shared = reinterpret_cast<Shared &>(pipeline_bytes);
         if (threadIdx.x < STAGES) {
             ptx::barrier_init(&shared.full[threadIdx.x], 1);
             ptx::barrier_init(&shared.empty[threadIdx.x], CLUSTER * CONSUMER_WARPS);
@@ -147,7 +154,9 @@ struct Pipeline {
         } else {
             ptx::grow_registers<240>();
             Consumer consumer = {shared, warp, {}};
-            consume(consumer, ChunkWriter{arguments.output, shared.chunks[warp]});
+            Outbox<TileCols> outbox(arguments.output, shared.chunks[warp]);
+            consume(consumer, outbox);
+            outbox.send_all();
             ptx::tma_store_wait<0>();
         }
         __syncwarp();
@@ -174,7 +183,7 @@ struct Pipeline {
         // The fewest clusters that need no further wave: more would only fall out of step in L2.
         geometry->grid = {CLUSTER * pb_ceil_div(int64_t{order.down} * order.across, waves(problem, target)),
                           1, 1};
-        geometry->shared_bytes = sizeof(Shared) + alignof(Shared);
+        geometry->shared_bytes = sizeof(Shared);
     }
 
     // Enqueues kernel(Arguments, rest...). `early` as in Grid.
@@ -194,3 +203,4 @@ struct Pipeline {
 };
 
 } // namespace hopper
+} // namespace

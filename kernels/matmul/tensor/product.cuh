@@ -6,6 +6,8 @@
 
 #include <initializer_list>
 
+namespace {
+
 using Bf16 = uint16_t; // the upper half of an FP32
 
 __device__ inline float widen(Bf16 value) {
@@ -42,10 +44,9 @@ struct Product {
 template <typename T>
 Product<T> product_of(const PbLaunch *launch) {
     const int64_t *size = launch->problem->size;
-    const int64_t m = size[MATMUL_M], n = size[MATMUL_N], k = size[MATMUL_K];
-    return {{pb_buffer<const T>(launch, MATMUL_A), m, k, k},
-            {pb_buffer<const T>(launch, MATMUL_B), k, n, n},
-            {pb_buffer<float>(launch, MATMUL_C), m, n, n}};
+    return {{pb_buffer<const T>(launch, MATMUL_A), size[MATMUL_M], size[MATMUL_K], size[MATMUL_K]},
+            {pb_buffer<const T>(launch, MATMUL_B), size[MATMUL_K], size[MATMUL_N], size[MATMUL_N]},
+            {pb_buffer<float>(launch, MATMUL_C), size[MATMUL_M], size[MATMUL_N], size[MATMUL_N]}};
 }
 
 // One block of `threads` for each tile of C, which takes `depth` terms of its sums a step.
@@ -94,3 +95,5 @@ inline bool has_bf16_tensor_cores(const PbTarget *target, PbMessage *why) {
     return pb_refuse(why, "needs BF16 instructions: build with %d in -Dgpu_archs", target->arch);
 }
 #endif
+
+} // namespace

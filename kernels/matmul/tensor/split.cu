@@ -5,8 +5,7 @@
 //
 // Tensor cores truncate as they add, an error that would grow with k. So the main product starts afresh every
 // 64 terms and is added to the total by the CUDA cores, which round; the corrections are too small to mind.
-// Last, each result is checked against what FP16 could have lost, and doubtful tiles are redone in plain
-// FP32.
+// Last, each result is checked against what FP16 could have lost, and doubtful tiles are redone in FP32.
 #include "kernels/matmul/tensor/cuda_cores.cuh"
 #include "kernels/matmul/tensor/halves.cuh"
 #include "kernels/matmul/tensor/pipeline.cuh"
@@ -20,8 +19,7 @@ using namespace hopper;
 using halves::Line;
 
 constexpr int TILE_COLS = 128;
-constexpr int LEAST_K =
-    128; // shorter sums gather so little error in plain FP32 that splitting would add more
+constexpr int LEAST_K = 128; // on shorter sums, plain FP32 is as accurate and splitting costs too much
 using Ring = Pipeline<2, 2 * TILE_COLS / BOX, TILE_COLS>;
 
 // For the 64 rows of a tile that a warpgroup makes: whether each of its warps doubts a result.
@@ -76,9 +74,9 @@ __device__ inline void multiply(float (&sum)[SUMS], const Ring::Consumer &ring, 
 __global__ void __launch_bounds__(THREADS, 1)
     matmul_split([[maybe_unused]] const __grid_constant__ Arguments arguments, [[maybe_unused]] Notes notes) {
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
-    Ring::run(arguments, [&](Ring::Consumer &ring, const ChunkWriter &writer) {
-        float fresh[SUMS], correction[SUMS];
-        arguments.schedule.for_each_tile([&](Tile tile) {
+    Ring::run(arguments, [&](Ring::Consumer &ring, Outbox<TILE_COLS> &outbox) {
+        float fresh[SUMS] = {}, correction[SUMS] = {};
+        arguments.schedule.for_each_tile([&](int index) {
             float total[SUMS] = {};
             for (int step = 0; step < arguments.schedule.steps; step++) {
                 const int stage = ring.acquire();
@@ -94,19 +92,20 @@ __global__ void __launch_bounds__(THREADS, 1)
 #pragma unroll
                 for (int i = 0; i < SUMS; i++)
                     total[i] += fresh[i];
-                ptx::wgmma_collect(total); // or the compiler would put the additions after the next wait
+                ptx::wgmma_collect(total); // or the compiler may put the additions after the next wait
+                if (!outbox.empty())
+                    outbox.send_one();
                 ptx::wgmma_wait<0>();
                 ring.release(stage);
             }
             ptx::wgmma_collect(correction);
 
+            const Tile tile = arguments.schedule.locate(index);
             const int top = ring.top(tile), left = tile.col * TILE_COLS;
-            const bool trusted = unscale(total, correction, &notes.rows[top], &notes.cols[left]);
-            if (threadIdx.x % 32 == 0)
-                notes.doubts.at(top / WGMMA_ROWS, tile.col).of_warp[ring.warp % 4] = !trusted;
-#pragma unroll
-            for (int i = 0; i < TILE_COLS / CHUNK_COLS; i++)
-                writer.write(&total[i * CHUNK_SUMS], i, top, left);
+            outbox.expect(top, left);
+            notes.doubts.at(top / WGMMA_ROWS, tile.col).of_warp[ring.warp % 4] =
+                !unscale(total, correction, &notes.rows[top], &notes.cols[left]);
+            outbox.take(total);
         });
     });
 #endif
@@ -133,8 +132,7 @@ __global__ void __launch_bounds__(cuda_cores::THREADS)
 #endif
 }
 
-// Where everything lies in the workspace, in bytes. Rows and columns are rounded up to whole clusters of
-// tiles.
+// Where everything lies in the workspace, in bytes. Rows and columns are rounded up to whole tiles.
 struct Layout {
     int64_t rows, cols, depth;
     int64_t a, b, row_lines, col_lines, doubts, end;
