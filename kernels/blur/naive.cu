@@ -18,8 +18,8 @@ __global__ void blur_naive(BlurImage image) {
                     sum += image.input[(int64_t{y} * image.width + x) * image.channels + channel];
                     pixels++;
                 }
-        image.output[(int64_t{row} * image.width + col) * image.channels + channel] =
-            static_cast<uint8_t>(sum / pixels);
+        // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): the patch holds its own centre
+        image.output[sample_index(image, col, row, channel)] = static_cast<uint8_t>(sum / pixels);
     }
 }
 

@@ -76,8 +76,7 @@ bool plan(const PbProblem *problem, PbDim3, const PbTarget *, PbGeometry *geomet
     geometry->block = {THREADS, 1, 1};
     geometry->grid = {pb_ceil_div(warps * WARP, THREADS), 1, 1};
     geometry->workspace_bytes = shape.width * shape.height * shape.channels * int64_t{sizeof(unsigned)};
-    geometry->tile[PB_BLUR_WIDTH] = length;
-    geometry->tile[PB_BLUR_HEIGHT] = stretch_rows(static_cast<int>(shape.radius));
+    geometry->tile[PB_BLUR_WIDTH] = WARP;
     geometry->function = pb_function(sum_rows);
     return true;
 }

@@ -1,3 +1,4 @@
+// A prefix sum across the lanes of a warp.
 #pragma once
 
 #include "kernels/kernel.cuh"

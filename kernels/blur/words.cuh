@@ -121,22 +121,22 @@ class StripeReader {
 
     __device__ static Request load(const uint8_t *row) {
         constexpr int WORDS = ALIGNED ? N : GRAIN / 4;
-        const uint8_t *first =
-            ALIGNED ? row
-                    : reinterpret_cast<const uint8_t *>(reinterpret_cast<uintptr_t>(row) & -uintptr_t{GRAIN});
+        if constexpr (!ALIGNED) // NOLINTNEXTLINE(performance-no-int-to-ptr): a mask is one instruction
+            row = reinterpret_cast<const uint8_t *>(reinterpret_cast<uintptr_t>(row) & -uintptr_t{GRAIN});
         Request request;
 #pragma unroll
         for (int i = 0; i < (ALIGNED ? 1 : 3); i++)
-            load_words<WORDS>(first + i * GRAIN, request.word + i * WORDS);
+            load_words<WORDS>(row + i * GRAIN, request.word + i * WORDS);
         return request;
     }
 
     __device__ Words<N> shifted(Request request, unsigned skew) const {
         Words<N> row;
-        if constexpr (GRAIN == 8 && !ALIGNED)
+        if constexpr (GRAIN == 8 && !ALIGNED) {
 #pragma unroll
             for (int i = 0; i <= N; i++)
                 request.word[i] = skew & 4 ? request.word[i + 1] : request.word[i];
+        }
 #pragma unroll
         for (int i = 0; i < N; i++)
             if constexpr (ALIGNED)
