@@ -2,7 +2,7 @@
 bench_sources = []
 bench_deps = [cjson, dl, math, openmp, threads, workloads_dep, cuda]
 
-foreach folder : ['base', 'model', 'device', 'plan', 'declared', 'image', 'source', 'run', 'report', 'explain',
+foreach folder : ['base', 'json', 'model', 'device', 'plan', 'declared', 'image', 'source', 'run', 'report', 'explain',
                   'profile', 'track', 'cli']
   if fs.is_file(folder / 'meson.build')
     subdir(folder)

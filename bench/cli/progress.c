@@ -76,7 +76,7 @@ void progress_case_done(Progress *progress, const Group *group) {
 }
 
 void progress_group_done(Progress *progress, const Group *group) {
-    if (!progress->terminal && (progress->total_cases <= 1000 || now_seconds() - progress->last_shown > 1))
+    if (!progress->terminal && (!progress->terse || now_seconds() - progress->last_shown > 1))
         draw(progress, group, progress->finished_work / progress->total_work);
 }
 

@@ -7,6 +7,7 @@
 
 typedef struct Progress {
     bool terminal, drawn;
+    bool terse; /* a log gets a line a second at most, and not one for each size */
     DeviceKind device;
     size_t total_cases, finished_cases;
     double total_work, finished_work; /* rough seconds; only their ratio counts */

@@ -160,6 +160,7 @@ static bool run_groups(Run *run, Error *error) {
     bool fine = true;
     run->results->run.planned = (int64_t)(run->results->count + plan_case_count(&run->plan));
     run->progress = progress_begin(&run->plan, run->supervisor.device.kind);
+    run->progress.terse = run->request->mode != RUN_TIME || run->plan.group_count > 200;
     for (size_t g = 0; fine && g < run->plan.group_count; g++) {
         const Group *group = &run->plan.groups[g];
         run->group_fingerprint = fingerprint_of_group(run->fingerprint, group);

@@ -1,3 +1,2 @@
-bench_sources += files('../json/document.c', '../json/encoding.c', '../json/normalise.c', '../json/reader.c')
 bench_sources += files('config.c', 'expand.c', 'problem.c', 'select.c', 'settings.c', 'shapes.c', 'subject.c',
                        'sweep.c', 'typed.c', 'variants.c')

@@ -15,10 +15,14 @@ bool small_dataset(Worker *worker, const PbProblem *problem, Dataset *dataset) {
                : worker_stop(worker, error.message);
 }
 
-void diagnose_restate(Worker *worker, Subject *subject, const Evidence *evidence) {
-    pattern_explain(evidence, subject->result);
+static void send_suspect(Worker *worker, const Subject *subject) {
     const Outcome outcome = {subject->index, *subject->result};
     channel_send_record(&worker->channel, "suspect", &outcome_type, &outcome);
+}
+
+void diagnose_restate(Worker *worker, Subject *subject, const Evidence *evidence) {
+    pattern_explain(evidence, subject->result);
+    send_suspect(worker, subject);
 }
 
 static void set_size(char **slot, const PbWorkload *workload, const PbProblem *problem) {
@@ -132,18 +136,23 @@ static double volume_of(const PbWorkload *workload, const PbProblem *problem) {
     return volume;
 }
 
-/* 1, 2, 3, 4, 5, 8, 9, 16, 17, ...: each power of two, and one more. */
-static int64_t next_side(int64_t side) {
-    return (side & (side - 1)) == 0 ? side + 1 : 2 * (side - 1);
+/* The next below `side` in ..., 17, 16, 9, 8, 5, 4, 3, 2, 1, 0: each power of two, and one more. */
+static int64_t side_below(int64_t side) {
+    int64_t power = 1;
+    while (2 * power < side)
+        power *= 2;
+    return side == 1 ? 0 : power + 1 < side ? power + 1 : power;
 }
 
-/* Replaces `smallest` if a shorter `axis` fails too; with `axis` past the last, all are shortened together.
- */
+/* Tries each shorter `axis`, or with `axis` past the last all of them together. It goes downwards and reports
+ * as it goes, since the very smallest sizes are those most likely to crash a wrong kernel. */
 static bool shorten(Worker *worker, Subject *subject, const ProbeRequest *request, int axis, Setup setup,
                     PbProblem *smallest) {
     const PbWorkload *workload = request->workload;
     const bool together = axis == workload->size_count;
-    for (int64_t side = 1; side < smallest->size[together ? 0 : axis]; side = next_side(side)) {
+    bool alive = true;
+    for (int64_t side = side_below(smallest->size[together ? 0 : axis]); alive && side > 0;
+         side = side_below(side)) {
         PbProblem problem = *smallest;
         for (int i = 0; i < workload->size_count; i++)
             problem.size[i] = together || i == axis ? side : problem.size[i];
@@ -151,15 +160,16 @@ static bool shorten(Worker *worker, Subject *subject, const ProbeRequest *reques
             continue;
         Dataset dataset;
         Trial trial = {0};
-        const bool alive =
+        alive =
             small_dataset(worker, &problem, &dataset) && trial_run(worker, subject, &dataset, setup, &trial);
         dataset_free(&dataset);
-        if (alive && trial_failed(&trial))
+        if (alive && trial_failed(&trial)) {
             *smallest = problem;
-        if (!alive || trial_failed(&trial))
-            return alive;
+            set_size(&subject->result->diagnosis.smallest, workload, smallest);
+            send_suspect(worker, subject);
+        }
     }
-    return true;
+    return alive;
 }
 
 bool diagnose_smallest(Worker *worker, Subject *subject, const ProbeRequest *request,
@@ -168,6 +178,5 @@ bool diagnose_smallest(Worker *worker, Subject *subject, const ProbeRequest *req
     for (int axis = request->workload->size_count; axis >= 0; axis--)
         if (!shorten(worker, subject, request, axis, setup, &smallest))
             return false;
-    set_size(&subject->result->diagnosis.smallest, request->workload, &smallest);
     return true;
 }

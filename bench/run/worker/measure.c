@@ -48,6 +48,9 @@ static void record_time(const Worker *worker, Runner *runner, double copy_us, Te
         text_set(&result->warning, "its launch waits for the device, so the time includes launch latency");
     if (runner->subject->printed_bytes > 0)
         text_set(&result->warning, "it prints, and the time includes that");
+    if (worker->info.kind == DEVICE_CPU && result->source)
+        result_add_note(result,
+                        "On the CPU device it runs under more checks than a built-in kernel, and so slower.");
     check_against_hardware(worker, result);
 }
 

@@ -1,0 +1,1 @@
+bench_sources += files('document.c', 'encoding.c', 'normalise.c', 'reader.c')
