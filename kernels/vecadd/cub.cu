@@ -8,23 +8,33 @@
 
 namespace {
 
-bool plan(const PbProblem *, PbDim3, const PbTarget *, PbGeometry *, PbMessage *) {
+// CUB picks its tile at its first call, no larger than that call's input, and keeps it for the whole process.
+// A small check would leave it slow at every later size, so the first call is on this many spare elements.
+constexpr int priming_count = 1 << 16;
+
+cudaError_t add(const float *a, const float *b, float *c, int count, cudaStream_t stream) {
+    return cub::DeviceTransform::Transform(cuda::std::make_tuple(a, b), c, count, cuda::std::plus<float>{},
+                                           stream);
+}
+
+bool plan(const PbProblem *, PbDim3, const PbTarget *, PbGeometry *geometry, PbMessage *) {
+    geometry->workspace_bytes = 2 * priming_count * sizeof(float);
     return true;
 }
 
 bool enqueue(const PbLaunch *launch, PbMessage *why) {
+    auto *spare = static_cast<float *>(launch->workspace);
+    static const cudaError_t primed =
+        add(spare, spare, spare + priming_count, priming_count, pb_stream(launch));
     constexpr int64_t most = int64_t{1} << 30; // a count that fits an int suits every release of CUB
     const int64_t n = launch->problem->size[VECADD_N];
-    for (int64_t first = 0; first < n; first += most) {
-        const auto inputs = cuda::std::make_tuple(pb_buffer<const float>(launch, VECADD_A) + first,
-                                                  pb_buffer<const float>(launch, VECADD_B) + first);
-        const cudaError_t status = cub::DeviceTransform::Transform(
-            inputs, pb_buffer<float>(launch, VECADD_C) + first, static_cast<int>(std::min(most, n - first)),
-            cuda::std::plus<float>{}, pb_stream(launch));
-        if (!pb_cuda_ok(status, why))
-            return false;
-    }
-    return true;
+    cudaError_t status = primed;
+    for (int64_t first = 0; first < n && status == cudaSuccess; first += most)
+        status =
+            add(pb_buffer<const float>(launch, VECADD_A) + first,
+                pb_buffer<const float>(launch, VECADD_B) + first, pb_buffer<float>(launch, VECADD_C) + first,
+                static_cast<int>(std::min(most, n - first)), pb_stream(launch));
+    return pb_cuda_ok(status, why);
 }
 
 } // namespace
