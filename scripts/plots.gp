@@ -26,7 +26,7 @@ stats list using (Plot[$0 + 1] = strcol(1), Script[$0 + 1] = strcol(2), 0) noout
 
 do for [number = 1 + part:plot_count:parts] {
     # A results folder is data: it may choose among these scripts, and name no other file.
-    known = strstrt(" bars curves heatmap samples ", " ".Script[number]." ") && !strstrt(Plot[number], "/")
+    known = strstrt(" bars curves heatmap samples trend ", " ".Script[number]." ") && !strstrt(Plot[number], "/")
     if (known && (wanted eq "" || strstrt(Plot[number], wanted))) {
         data = folder."/plots/data/".Plot[number].".tsv"
         picture = folder."/plots/".Plot[number].".".format

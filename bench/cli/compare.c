@@ -1,6 +1,8 @@
 #include "bench/cli/compare.h"
 
 #include "bench/base/file.h"
+#include "bench/report/outputs.h"
+#include "bench/run/store.h"
 #include "bench/track/forms.h"
 
 #include <stdlib.h>
@@ -67,6 +69,41 @@ bool comparison_write(const Comparison *comparison, bool all, const char *folder
         text_free(&text);
     }
     return written;
+}
+
+bool results_read_timed(const char *path, Results *results, Error *error) {
+    if (!results_read(path, results, error))
+        return false;
+    if (results_comparable_count(results) > 0)
+        return true;
+    bool profiled = false;
+    for (size_t i = 0; i < results->count; i++)
+        profiled |= results->items[i].profiled;
+    results_free(results);
+    return fail(error, EXIT_INPUT, "%s: %s", path,
+                profiled ? "it was timed under a profiler, which changes times" : "no case in it has a time");
+}
+
+static char *results_file(const char *path) {
+    char *file = folder_exists(path) ? path_join(path, "results.json") : text_format("%s", path);
+    char *absolute = path_absolute(file);
+    free(file);
+    return absolute;
+}
+
+bool results_paths_meet(const char *one, const char *other) {
+    char *first = results_file(one), *second = results_file(other);
+    const bool same = text_equal(first, second);
+    free(first), free(second);
+    return same;
+}
+
+bool results_store(const Results *results, const char *folder, Error *error) {
+    Store store = {0};
+    const bool stored = store_open(&store, folder, error) && store_commit(&store, results, error) &&
+                        report_write_outputs(results, folder, error);
+    store_close(&store);
+    return stored;
 }
 
 static const Format *find_format(const char *name, Error *error) {

@@ -1,4 +1,4 @@
-/* What `compare`, `history` and `run --baseline` have in common. */
+/* What `compare` shares with the other commands that work on stored results, and with `run --baseline`. */
 #ifndef CLI_COMPARE_H
 #define CLI_COMPARE_H
 
@@ -12,5 +12,14 @@ bool criteria_from_arguments(const Arguments *arguments, Criteria *criteria, Err
 
 /* Writes comparison.md, comparison.xml and comparison.json into `folder`. */
 bool comparison_write(const Comparison *comparison, bool all, const char *folder, Error *error);
+
+/* Like results_read, but refuses results that have no time to compare. */
+bool results_read_timed(const char *path, Results *results, Error *error);
+
+/* Whether two paths, each a results file or a folder for one, come to the same file. */
+bool results_paths_meet(const char *one, const char *other);
+
+/* Writes results.json and every other output into `folder`, as a run does. */
+bool results_store(const Results *results, const char *folder, Error *error);
 
 #endif

@@ -1,10 +1,13 @@
 #include "bench/base/file.h"
+#include "bench/cli/compare.h"
 #include "bench/cli/files.h"
 #include "bench/cli/sweep.h"
 #include "bench/model/launch.h"
 #include "bench/report/outputs.h"
 #include "bench/run/supervisor.h"
 #include "bench/source/source.h"
+#include "bench/track/baseline.h"
+#include "bench/track/forms.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -15,6 +18,7 @@ static const Option run_options[] = {
     {"--resume", NULL, "keep the results in --out that still hold, and run the rest", false},
     {"--shard", "I/N", "run the I-th of N parts of the sweep; `merge` joins them", false},
     {"--once", NULL, "check, then launch each case once for a profiler; no times", false},
+    {"--baseline", "OLD", "then compare with these results, measuring suspects again before failing", false},
     {0},
 };
 
@@ -84,17 +88,96 @@ static bool read_config(const Arguments *arguments, Config *config, Error *error
     return read;
 }
 
-static ExitStatus measure(Config *config, const SweepRequest *request, Error *error) {
+static bool load_config(const Arguments *arguments, Config *config, Error *error) {
+    return names_kernels(arguments) ? files_to_config(arguments, true, config, error)
+                                    : read_config(arguments, config, error);
+}
+
+typedef struct Baseline {
+    const char *path; /* NULL if there is none */
+    Results results;
+    Criteria criteria;
+} Baseline;
+
+/* Before any measuring, which a bad baseline would waste. */
+static bool read_baseline(const Arguments *arguments, Baseline *baseline, Error *error) {
+    const char *path = option_value(arguments, "--baseline"), *out = option_value(arguments, "--out");
+    *baseline = (Baseline){.path = path, .results = results_blank()};
+    for (const Option *option = criteria_options; !path && option->name; option++)
+        if (option_given(arguments, option->name))
+            return fail(error, EXIT_INPUT, "%s needs --baseline", option->name);
+    if (!path)
+        return true;
+    if (option_given(arguments, "--once"))
+        return fail(error, EXIT_INPUT, "--once takes no times to compare with --baseline");
+    if (out && results_paths_meet(path, out))
+        return fail(error, EXIT_INPUT, "the baseline %s would be replaced: choose another folder with --out",
+                    path);
+    return criteria_from_arguments(arguments, &baseline->criteria, error) &&
+           results_read_timed(path, &baseline->results, error);
+}
+
+/* A sweep of its own has a fresh worker, with new buffers and a new context. It needs the config anew, since
+ * a sweep replaces users' files by what was built of them. */
+static bool measure_again(const Arguments *arguments, const Words *ids, Results *again, Error *error) {
+    const SweepRequest request = {.mode = RUN_TIME,
+                                  .arguments = arguments,
+                                  .keep_nothing = true,
+                                  .only = (const char *const *)ids->items};
+    Config config = {0};
+    char *no_folder;
+    notice("measuring %s again in a fresh worker", format_count_of(ids->count, "suspect").text);
+    const bool measured =
+        load_config(arguments, &config, error) && sweep_run(&config, &request, again, &no_folder, error);
+    config_free(&config);
+    return measured;
+}
+
+static bool confirm_suspects(const Arguments *arguments, Baseline *baseline, Results *results,
+                             const char *folder, Error *error) {
+    if (option_given(arguments, "--filter") || option_given(arguments, "--shard"))
+        baseline_narrow(&baseline->results, results);
+    Words suspects = baseline_suspects(&baseline->results, results, baseline->criteria);
+    Results again = results_blank();
+    bool fine = suspects.count == 0 || measure_again(arguments, &suspects, &again, error);
+    if (fine && suspects.count > 0) {
+        baseline_adopt(results, &again);
+        fine = results_store(results, folder, error);
+    }
+    results_free(&again);
+    words_free(&suspects);
+    return fine;
+}
+
+static ExitStatus show_comparison(const Baseline *baseline, const Results *results, const char *folder,
+                                  Error *error) {
+    Comparison comparison = comparison_make(&baseline->results, results, baseline->criteria);
+    Text table = {0};
+    text_add_comparison_table(&table, &comparison, false);
+    printf("\n%s", table.data);
+    const ExitStatus status =
+        comparison_write(&comparison, false, folder, error) ? comparison_status(&comparison) : error->status;
+    text_free(&table);
+    comparison_free(&comparison);
+    return status;
+}
+
+static ExitStatus measure(Config *config, const SweepRequest *request, Baseline *baseline, Error *error) {
     Results results;
     char *folder;
-    bool fine = sweep_run(config, request, &results, &folder, error);
+    bool fine = sweep_run(config, request, &results, &folder, error) &&
+                (!baseline->path || confirm_suspects(request->arguments, baseline, &results, folder, error));
     if (results.count > 0)
         report_print_table(&results, stdout);
-    fflush(stdout);
     fine = fine && (!folder || files_write_feedback(&results, folder, error));
+    ExitStatus status = fine && baseline->path ? show_comparison(baseline, &results, folder, error) : EXIT_OK;
+    fflush(stdout);
     if (fine && folder)
         notice("results, plots and report.html are in %s", folder);
-    const ExitStatus status = fine ? sweep_exit_status(&results, error) : error->status;
+    if (status == EXIT_OK || status == EXIT_UNDECIDED) {
+        const ExitStatus own = fine ? sweep_exit_status(&results, error) : error->status;
+        status = own == EXIT_OK ? status : own;
+    }
     results_free(&results);
     free(folder);
     return status;
@@ -106,11 +189,15 @@ static ExitStatus run(const Arguments *arguments, Error *error) {
                                   .arguments = arguments,
                                   .keep_nothing = once && !option_given(arguments, "--resume")};
     Config config = {0};
-    if (!(names_kernels(arguments) ? files_to_config(arguments, true, &config, error)
-                                   : read_config(arguments, &config, error)))
-        return error->status;
-    const ExitStatus status = option_given(arguments, "--dry-run") ? dry_run(&config, &request, error)
-                                                                   : measure(&config, &request, error);
+    Baseline baseline;
+    ExitStatus status;
+    if (!read_baseline(arguments, &baseline, error) || !load_config(arguments, &config, error))
+        status = error->status;
+    else if (option_given(arguments, "--dry-run"))
+        status = dry_run(&config, &request, error);
+    else
+        status = measure(&config, &request, &baseline, error);
+    results_free(&baseline.results);
     config_free(&config);
     return status;
 }
@@ -122,9 +209,10 @@ const Command run_command = {
     .details = "Without --out, the results go to a new folder under results/.",
     .examples = "  pmpp-bench run configs/matmul.json\n"
                 "  pmpp-bench run configs/blur.json --filter '*/tuned/*' --out results/blur\n"
+                "  pmpp-bench run configs/regression.json --baseline results/main\n"
                 "  pmpp-bench run my_blur.cu --as blur --param radius=3\n",
     .min_operands = 1,
     .max_operands = ANY_NUMBER,
-    .options = {sweep_options, run_options, file_options},
+    .options = {sweep_options, run_options, criteria_options, file_options},
     .run = run,
 };

@@ -47,7 +47,8 @@ static void rank_group(Result **timed, size_t count, const Ceilings *ceilings) {
             fastest = timed[i];
         timed[i]->best = is_tied(fastest, timed[i]);
         timed[i]->vendor_ratio = vendor_us / timed[i]->time_us.median;
-        set_ceiling(timed[i], ceilings);
+        if (!timed[i]->ceiling) /* in a merged run, each case has that of its own GPU already */
+            set_ceiling(timed[i], ceilings);
     }
 }
 
@@ -55,10 +56,13 @@ void results_rank(Results *results) {
     Result **timed = xcalloc(results->count, sizeof(Result *));
     size_t count = 0;
     for (Result *result = results->items; result && result < results->items + results->count; result++) {
-        free(result->ceiling);
-        result->ceiling = NULL;
+        if (!result_has_time(result) || !result->ceiling || isnan(result->ceiling_share)) {
+            free(result->ceiling);
+            result->ceiling = NULL;
+            result->ceiling_share = NAN;
+        }
         result->best = false;
-        result->ceiling_share = result->vendor_ratio = NAN;
+        result->vendor_ratio = NAN;
         if (result_has_time(result))
             timed[count++] = result;
     }

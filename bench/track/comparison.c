@@ -15,6 +15,13 @@ bool result_is_comparable(const Result *result) {
     return result_has_time(result) && !result->profiled;
 }
 
+size_t results_comparable_count(const Results *results) {
+    size_t count = 0;
+    for (size_t i = 0; i < results->count; i++)
+        count += result_is_comparable(&results->items[i]);
+    return count;
+}
+
 static bool was_cut_short(const Results *results) {
     return results->run.planned > (int64_t)results->count;
 }

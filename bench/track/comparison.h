@@ -40,5 +40,6 @@ ExitStatus comparison_status(const Comparison *comparison);
 
 /* Whether a case's time may be set against another's. */
 bool result_is_comparable(const Result *result);
+size_t results_comparable_count(const Results *results);
 
 #endif

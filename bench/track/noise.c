@@ -3,7 +3,7 @@
 #include <math.h>
 
 /* The timer's own offset differs between processes, whatever is timed. */
-static const double TIMER_DRIFT_US = 0.08, LEAST_TOLERANCE_US = 0.3;
+static const double TIMER_DRIFT_US = 0.08, LEAST_TOLERANCE_US = 0.5;
 static const double GPU_NOISE = 0.002, THROTTLED_NOISE = 0.01, CPU_NOISE = 0.05;
 
 static const double FALSE_ALARMS = 0.005; /* a comparison, however many cases it has */

@@ -1,0 +1,17 @@
+/* The steps of `run --baseline` that need no device. */
+#ifndef TRACK_BASELINE_H
+#define TRACK_BASELINE_H
+
+#include "bench/track/comparison.h"
+
+/* Drops the cases that `chosen` lacks: those that were left out on purpose are not missing. */
+void baseline_narrow(Results *baseline, const Results *chosen);
+
+/* The ids of the cases whose times are slower or undecided. */
+Words baseline_suspects(const Results *baseline, const Results *results, Criteria criteria);
+
+/* Puts second measurements in place of the first, whichever is faster: keeping the better of two would set a
+ * baseline that later runs cannot meet. Ranks the results again. */
+void baseline_adopt(Results *results, const Results *again);
+
+#endif

@@ -1,0 +1,14 @@
+/* Results in other tools' formats. Each holds the cases whose times can be compared, and no others. */
+#ifndef TRACK_EXPORT_H
+#define TRACK_EXPORT_H
+
+#include "bench/model/results.h"
+
+/* As --benchmark_format=json writes it. */
+cJSON *export_google_benchmark(const Results *results);
+/* For its `customSmallerIsBetter` tool. */
+cJSON *export_github_action_benchmark(const Results *results);
+/* Bencher Metric Format, version 0, for its `json` adapter. */
+cJSON *export_bencher(const Results *results);
+
+#endif
