@@ -117,6 +117,11 @@ static void add_code(Draft *draft, const Fit *fit) {
     const Unit *unit = fit->unit;
     Copy copy = copy_select(fit);
     copy_retype(&copy);
+    Text alone = {0};
+    text_add(&alone, "#include \"" ADAPTER_HEADER "\"\n");
+    text_add_copy(&alone, &copy);
+    text_add(&alone, "auto *pb_kernel = &::%s%s;\n", fit->kernel->scope, describe_kernel(fit));
+    cJSON_AddStringToObject(draft->sweep.variants->options, KERNEL_ALONE_KEY, arena_take(fit->arena, &alone));
     if (unit->reading.arch == 0 && copy_needs_gpu(&copy)) {
         draft->sweep.variants->flags |= PB_GPU_ONLY;
         return;
@@ -214,7 +219,12 @@ static void add_with_constants(Drafting *drafting, const Fit *fit, const Size *s
 static Size affordable_size(const Fit *fit, double budget) {
     const PbWorkload *workload = fit->terms.workload;
     const Size own = contract_nearest_size(fit, fit->sweep->sizes[0], fit->contract.shape);
-    const int64_t tile = workload->size_count == 1 ? 4096 : 128;
+    int64_t tile = workload->size_count == 1 ? 4096 : workload->axes[2] == PB_NO_AXIS ? 64 : 16;
+    for (int i = 0; i < workload->size_count; i++) {
+        const int64_t step = tile, own_tile = fit->contract.tile[i] ? (int64_t)expr_value(fit->contract.tile[i]) : 1;
+        while (own_tile > 0 && own.value[i] % own_tile == 0 && tile % own_tile != 0)
+            tile += step;
+    }
     PbProblem problem = fit->terms.problem;
     Size size = own;
     for (int halvings = 0; halvings < 40; halvings++) {

@@ -5,6 +5,9 @@
 #include "bench/base/process.h"
 #include "bench/source/infer/fit.h"
 
+/* In a prepared variant's options: the source of its kernel, for nvcc, with no adapter. */
+#define KERNEL_ALONE_KEY "kernel_alone"
+
 /* One file of one of the config's entries. */
 typedef struct Submission {
     const Sweep *sweep;

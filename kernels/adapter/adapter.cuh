@@ -96,3 +96,25 @@ void pb_set_coefficients(T (&table)[count], double centre, double neighbour) {
     for (size_t i = 0; i < count; i++)
         pb_set(table[i], i == 0 ? centre : neighbour);
 }
+
+// For a kernel that takes red, green and blue apart: the workspace holds a plane for each.
+static inline uint8_t *pb_plane(const PbLaunch *launch, int channel) {
+    return static_cast<uint8_t *>(launch->workspace) + channel * (launch->geometry.workspace_bytes / 3);
+}
+
+template <typename T>
+__global__ void pb_split(const T *rgb, T *red, T *green, T *blue, int64_t pixels) {
+    const int64_t i = pb_thread_index();
+    if (i < pixels) {
+        red[i] = rgb[3 * i];
+        green[i] = rgb[3 * i + 1];
+        blue[i] = rgb[3 * i + 2];
+    }
+}
+
+template <typename T = uint8_t>
+bool pb_split_planes(const PbLaunch *launch, PbMessage *why, int64_t pixels) {
+    constexpr int threads = 256;
+    return pb_launch_grid(launch, why, pb_split<T>, dim3(pb_ceil_div(pixels, threads)), dim3(threads), 0,
+                          pb_buffer<const T>(launch, 0), pb_plane(launch, 0), pb_plane(launch, 1), pb_plane(launch, 2), pixels);
+}

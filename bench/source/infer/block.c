@@ -45,7 +45,12 @@ static bool is_exact(const Fit *fit, PbDim3 block) {
 }
 
 static bool is_sound(const Fit *fit, PbDim3 block) {
-    return is_exact(fit, block) && shared_is_sound(fit, block);
+    if (!is_exact(fit, block))
+        return false;
+    for (size_t i = 0; i < fit->trace.assertion_count; i++)
+        if (expr_value(fit->trace.assertions[i]) == 0)
+            return false;
+    return shared_is_sound(fit, block);
 }
 
 static void add_side(Sides *sides, double side) {
@@ -141,6 +146,7 @@ static BlockRule find_rule(const Fit *fit, PbDim3 own) {
 static PbDim3 fix(Fit *fit, PbDim3 shape, const char *from) {
     fit->contract.rule = BLOCK_FIXED;
     fit->contract.shape_from = from;
+    fit->contract.quality = is_sound(fit, shape) ? BLOCK_IS_SOUND : is_exact(fit, shape) ? BLOCK_IS_EXACT : BLOCK_IS_DOUBTFUL;
     return fit->contract.shape = shape;
 }
 
@@ -179,7 +185,8 @@ PbDim3 choose_block(Fit *fit) {
     contract->rule = find_rule(fit, own);
     if (contract->rule == BLOCK_FIXED)
         return choose_fixed(fit, own);
-    contract->shape = contract_takes_block(contract, own) ? own : (PbDim3){0};
+    contract->quality = BLOCK_IS_SOUND;
+contract->shape = contract_takes_block(contract, own) ? own : (PbDim3){0};
     return usual_shape(fit);
 }
 

@@ -137,14 +137,25 @@ static bool bind_all_stated(Fit *fit) {
     return true;
 }
 
-bool fit_kernel(Fit *fit) {
-    fit->name = fit->kernel->names[0]->text;
-    host_find_launches(fit);
-    if (!host_template_arguments(fit))
+static bool fit_with_guess(Fit *fit, int guess) {
+    if (!find_template_arguments(fit, guess))
         return false;
     fit->trace = trace_kernel(fit->unit, fit->kernel, fit->template_arguments, fit->template_count);
     terms_init(fit);
     add_slots(fit);
-    return bind_all_stated(fit) && bind_buffers(fit) && bind_params(fit) && bind_sizes(fit) &&
-           bind_rest(fit) && find_contract(fit);
+    return bind_all_stated(fit) && bind_buffers(fit) && bind_params(fit) && bind_sizes(fit) && bind_rest(fit) && find_contract(fit);
+}
+
+bool fit_kernel(Fit *fit) {
+    fit->name = fit->kernel->names[0]->text;
+    host_find_launches(fit);
+    const Fit blank = *fit;
+    if (!fit_with_guess(fit, 0))
+        return false;
+    for (int guess = 1; fit->has_guesses && fit->contract.quality < BLOCK_IS_SOUND && guess < TEMPLATE_GUESSES; guess++) {
+        Fit other = blank;
+        if (fit_with_guess(&other, guess) && other.contract.quality > fit->contract.quality)
+            *fit = other;
+    }
+    return true;
 }

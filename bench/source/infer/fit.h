@@ -40,6 +40,7 @@ typedef struct Slot {
     int starts_as;       /* the input that an in-place kernel expects to find in this output */
     const char *retyped; /* the element type that our copy of the file has in place of the author's */
     bool holds_coefficients;
+    int plane; /* 1, 2 or 3 if it takes just that channel of the first buffer; else 0 */
     const Expr *formula; /* of a number */
     bool is_stated;
 } Slot;
@@ -51,8 +52,15 @@ typedef enum BlockRule {
     BLOCK_SPANS_DATA, /* a side of the block is one of the sizes */
 } BlockRule;
 
+typedef enum BlockQuality {
+    BLOCK_IS_DOUBTFUL,
+    BLOCK_IS_EXACT, /* such blocks tile the output */
+    BLOCK_IS_SOUND, /* and fill their shared memory, and meet the kernel's assertions */
+} BlockQuality;
+
 typedef struct Contract {
     BlockRule rule;
+    BlockQuality quality;
     bool uses_axis[3];
     PbDim3 shape; /* the fixed block, or the one that the file uses, or zero */
     const char *shape_from;
@@ -78,6 +86,7 @@ typedef struct Fit {
     const char *name;
     TemplateArgument *template_arguments;
     size_t template_count;
+    bool has_guesses; /* among those */
     Trace trace;
     const HostLaunch **launches; /* the file's own, of this kernel */
     size_t launch_count;

@@ -3,8 +3,6 @@
 
 #include <math.h>
 
-enum { USUAL_TILE = 16 };
-
 static bool names_a_kernel(const Unit *unit, const Token *name) {
     for (size_t i = 0; i < unit->declarations.count; i++)
         if (unit->declarations.items[i].is_kernel &&
@@ -23,73 +21,6 @@ void host_find_launches(Fit *fit) {
                            : is(it->name, fit->name) &&
                                  it->argument_count <= declaration_parameter_count(fit->kernel))
                 *PUSH(fit->arena, fit->launches, fit->launch_count) = it;
-}
-
-/* The arguments that the file gives the template, in a launch or wherever else it names it. */
-static TemplateArgument given_argument(const Fit *fit, size_t index) {
-    for (size_t i = 0; i < fit->host->launch_count + fit->host->mention_count; i++) {
-        const HostLaunch *it = i < fit->host->launch_count
-                                   ? &fit->host->launches[i]
-                                   : &fit->host->mentions[i - fit->host->launch_count];
-        if (!is(it->name, fit->name) || index >= it->template_count)
-            continue;
-        const TemplateArgument argument = it->template_arguments[index];
-        if (argument.type || !isnan(expr_value(argument.number)))
-            return argument;
-    }
-    return (TemplateArgument){0};
-}
-
-static bool is_element_type(const Fit *fit, const char *name) {
-    for (const Token *token = fit->kernel->parameters.begin; token < fit->kernel->parameters.end; token++)
-        if (is(token, name) && (is_any(token + 1, "* >") || is(token + 2, "*")))
-            return true;
-    return false;
-}
-
-static const char *type_argument(const Fit *fit, const TemplateArgument *parameter, const char *given) {
-    if (!is_element_type(fit, parameter->name)) {
-        if (given && word_in(given, "int long short float double"))
-            return given;
-        return parameter->type[0]                                ? parameter->type
-               : name_has(parameter->name, "index idx int size") ? "int"
-                                                                 : "float";
-    }
-    const PbWorkload *workload = fit->sweep->workload;
-    const PbProblem problem = sweep_problem(fit->sweep, 0);
-    PbBuffer buffers[PB_MAX_BUFFERS];
-    workload->buffers(workload, &problem, buffers);
-    return element_name(buffers[0].type);
-}
-
-bool host_template_arguments(Fit *fit) {
-    fit->template_arguments = trace_template_parameters(fit->unit, fit->kernel, &fit->template_count);
-    TemplateArgument *open = NULL;
-    Text flags = {0};
-    int open_count = 0;
-    for (size_t i = 0; i < fit->template_count; i++) {
-        TemplateArgument *parameter = &fit->template_arguments[i];
-        const TemplateArgument given = given_argument(fit, i);
-        if (parameter->type)
-            parameter->type = type_argument(fit, parameter, given.type);
-        else if (given.number && !unit_define(fit->unit, parameter->name))
-            parameter->number = expr_number(fit->arena, expr_value(given.number));
-        if (!parameter->type && !parameter->number) {
-            text_add(&flags, " --define %s=N", parameter->name);
-            open = parameter;
-            open_count++;
-        }
-    }
-    const char *advice = arena_take(fit->arena, &flags);
-    if (open_count == 1 && name_has(open->name, "tile block blocksize tilesize bs ts radius r")) {
-        open->number = expr_number(fit->arena, name_has(open->name, "radius r") ? 1 : USUAL_TILE);
-        remark(fit, "The file gives %s no value, so it is %.0f here; choose with%s.", open->name,
-               open->number->number, advice);
-        return true;
-    }
-    return open_count == 0 ||
-           ask(fit, "%s is a template, and the file does not say what its arguments are. Give them:%s.",
-               fit->name, advice);
 }
 
 /* How many copies lie between a variable that was passed and `symbol`, or NONE if it is no copy of it. */

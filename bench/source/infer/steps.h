@@ -38,7 +38,7 @@ bool name_mentions(const char *name, const char *pointer);
 
 /* host.c */
 void host_find_launches(Fit *fit);
-bool host_template_arguments(Fit *fit);
+
 /* One of the host's values in our terms, or NULL. */
 const Expr *host_formula(const Fit *fit, const Expr *expr);
 const char *host_name(const Slot *slot);
@@ -48,6 +48,8 @@ PbDim3 host_block(const HostLaunch *launch);
 void host_compare_grid(Fit *fit);
 
 /* The steps, in order. */
+enum { TEMPLATE_GUESSES = 6 };
+bool find_template_arguments(Fit *fit, int guess);
 bool bind_buffers(Fit *fit);
 bool bind_params(Fit *fit);
 bool bind_sizes(Fit *fit);

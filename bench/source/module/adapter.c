@@ -75,7 +75,10 @@ static void add_plan(Text *text, const Fit *fit) {
     for (int i = 0; i < workload->size_count; i++)
         if (contract->tile[i])
             text_add(text, "    geometry->tile[%d] = %s;\n", i, expr_code(arena, contract->tile[i]));
-    for (int axis = 0; axis < 3; axis++)
+    for (const Slot *slot = fit->slots; slot < fit->slots + fit->slot_count; slot++)
+        if (slot->plane == 1)
+            text_add(text, "    geometry->workspace_bytes = 3 * pb_round_up(%s, PB_ALIGNMENT);\n", expr_code(arena, terms_samples(fit, fit->terms.output)));
+for (int axis = 0; axis < 3; axis++)
         text_add(text, "    geometry->along[%d] = %d;\n", axis, contract->along[axis]);
     text_add(
         text,
@@ -117,7 +120,9 @@ static void add_preparation(Text *text, const Fit *fit, const Slot *slot) {
             text,
             "    if (!pb_copy(launch, why, pb_address_of(%s), launch->buffer[%d], %s))\n        return false;\n",
             global, slot->buffer, bytes);
-    } else if (slot->starts_as != NONE) {
+    } else if (slot->plane == 1) {
+        text_add(text, "    if (!pb_split_planes(launch, why, %s))\n        return false;\n", expr_code(fit->arena, terms_samples(fit, fit->terms.output)));
+} else if (slot->starts_as != NONE) {
         text_add(
             text,
             "    if (!pb_copy(launch, why, launch->buffer[%d], launch->buffer[%d], %s))\n        return false;\n",
@@ -132,7 +137,8 @@ static void add_argument(Text *text, const Fit *fit, const Slot *slot) {
     const Argument *argument = slot->argument;
     const char *value = slot->formula          ? expr_code(fit->arena, slot->formula)
                         : slot->buffer != NONE ? arena_format(fit->arena, "launch->buffer[%d]", slot->buffer)
-                        : slot->holds_coefficients
+                        : slot->plane > 0 ? arena_format(fit->arena, "pb_plane(launch, %d)", slot->plane - 1)
+: slot->holds_coefficients
                             ? arena_format(fit->arena, "constant%td.address", slot - fit->slots)
                             : NULL;
     if (value)

@@ -58,7 +58,7 @@ static void add_flags(Compiler *compiler, const DeviceInfo *device, const char *
     } else {
         add_words(
             words,
-            "-std=c++17 -O3 -lineinfo -w --expt-relaxed-constexpr -shared -Xcompiler -fPIC,-fvisibility=hidden");
+            "-std=c++17 -O3 -lineinfo -w --expt-relaxed-constexpr -Xcompiler -fPIC,-fvisibility=hidden");
         const char *variety = device->arch == 90 ? "a" : ""; /* which adds wgmma, and takes nothing away */
         words_add(words, "-gencode=arch=compute_%d%s,code=sm_%d%s", (int)device->arch, variety,
                   (int)device->arch, variety);
@@ -112,6 +112,7 @@ typedef struct Build {
     const Compiler *compiler;
     const char *source;
     const Words *flags;
+    Text *report; /* receives what the compiler prints, or NULL */
 } Build;
 
 static bool refuse_source(const ProcessOutcome *outcome, Error *error) {
@@ -138,6 +139,7 @@ static bool make_module(const char *folder, const char *product, void *context, 
     const Words *const lists[] = {&build->compiler->before, build->flags, &build->compiler->after};
     for (int list = 0; list < PB_COUNT(lists); list++) {
         if (lists[list] == &build->compiler->after) {
+ words_add(&command, build->report ? "-cubin" : "-shared");
             words_add(&command, "%s", path_name(path));
             words_add(&command, "-o");
             words_add(&command, "%s", path_name(product));
@@ -149,13 +151,27 @@ static bool make_module(const char *folder, const char *product, void *context, 
     const bool ok = file_replace(path, build->source, strlen(build->source), error) &&
                     process_run(command.items, folder, COMPILE_SECONDS, &outcome, error) &&
                     (outcome.status == 0 || refuse_source(&outcome, error));
-    text_free(&outcome.output);
+    if (ok && build->report)
+ text_add_bytes(build->report, outcome.output.data, outcome.output.length);
+text_free(&outcome.output);
     words_free(&command);
     free(path);
     return ok;
 }
 
 char *compiler_build(const Compiler *compiler, const char *source, const Words *flags, Error *error) {
-    Build build = {compiler, source, flags};
+    Build build = {compiler, source, flags, NULL};
     return cache_obtain(compiler_key(compiler, source, flags), ".so", make_module, &build, error);
+}
+
+bool compiler_report(const Compiler *compiler, const char *source, Text *report, Error *error) {
+    Words flags = {0};
+    add_words(&flags, "-Xptxas -v");
+    char *folder = folder_create_temporary(error);
+    const bool ok = folder && make_module(folder, "kernel.cubin", &(Build){compiler, source, &flags, report}, error);
+    if (folder)
+        folder_remove(folder);
+    free(folder);
+    words_free(&flags);
+    return ok;
 }

@@ -20,4 +20,7 @@ uint64_t compiler_key(const Compiler *compiler, const char *source, const Words 
 /* The module's path, or NULL. With EXIT_KERNEL the message is the compiler's. Safe from several threads. */
 char *compiler_build(const Compiler *compiler, const char *source, const Words *flags, Error *error);
 
+/* Adds what nvcc says of the registers and memory of each kernel in `source`. */
+bool compiler_report(const Compiler *compiler, const char *source, Text *report, Error *error);
+
 #endif

@@ -55,7 +55,8 @@ static void add_stand_ins(Text *text, const Copy *copy) {
         {"stbi_uc", "typedef unsigned char stbi_uc;"},
         {"png_byte", "typedef unsigned char png_byte;"},
         {"BYTE", "typedef unsigned char BYTE;"},
-        {"uint", "typedef unsigned uint;"},
+        {"uint", "typedef unsigned uint;"},{"u8", "typedef uint8_t u8;"},{"u32", "typedef uint32_t u32;"},{"i32", "typedef int32_t i32;"},{"u64", "typedef uint64_t u64;"},{"i64", "typedef int64_t i64;"},{"f32", "typedef float f32;"},
+{"CEIL_DIV", "#define CEIL_DIV(a, b) (((a) + (b) - 1) / (b))"},
         {"MIN", "#define MIN(a, b) ((a) < (b) ? (a) : (b))"},
         {"MAX", "#define MAX(a, b) ((a) > (b) ? (a) : (b))"},
     };

@@ -50,6 +50,30 @@ static bool lies_in_unit(const Unit *unit, const Token *token) {
            (uintptr_t)token < (uintptr_t)(unit->tokens.items + unit->tokens.count);
 }
 
+static bool is_read_as_vectors(const Fit *fit, int lane_bytes) {
+    for (const Access *it = fit->trace.accesses; it < fit->trace.accesses + fit->trace.access_count; it++)
+        if (retyped_slot(fit, it->memory->symbol) && it->bytes > lane_bytes)
+            return true;
+    return false;
+}
+
+/* Casts and constructors are not declarations, so float4 and its like are changed wherever they stand. */
+static void retype_vectors(Copy *copy, const Slot *slot) {
+    const Fit *fit = copy->fit;
+    const Type lane = slot->type.record ? slot->type.record->members[0].type : slot->type;
+    const char *new_lane = text_starts_with(slot->retyped, "float") ? "float" : text_equal(slot->retyped, "uint8_t") ? "uchar" : NULL;
+    const bool has_vectors = new_lane && is_read_as_vectors(fit, lane.bytes);
+    for (const Token *token = fit->unit->tokens.items; token->kind != TOKEN_END; token++) {
+        const char *word = token->text + (text_starts_with(token->text, "make_") ? strlen("make_") : 0);
+        if (has_vectors && text_starts_with(word, lane.name) && word_in(word + strlen(lane.name), "2 3 4"))
+            *replacement_of(copy, token) = arena_format(fit->arena, "%.*s%s%s", (int)(word - token->text), token->text, new_lane, word + strlen(lane.name));
+        else if (is(token, "double") && is(token, lane.name) && text_equal(new_lane, "float"))
+            *replacement_of(copy, token) = "float";
+        else if (text_equal(slot->retyped, "uchar3") && is(token, "uchar4"))
+            *replacement_of(copy, token) = "uchar3";
+    }
+}
+
 void copy_retype(Copy *copy) {
     const Fit *fit = copy->fit;
     const Slot *slot = retyped_slot(fit, NULL);
@@ -64,18 +88,8 @@ void copy_retype(Copy *copy) {
             if (sites[j]->comma && sites[j]->base.begin == sites[i]->base.begin)
                 split_declaration(copy, sites[j], new_type(fit, sites[j]));
     }
-    /* Casts and constructors of vectors are not declarations. */
-    const char *lane = slot && text_starts_with(slot->retyped, "float")
-                           ? (slot->type.record ? slot->type.record->members[0].type : slot->type).name
-                           : NULL;
-    for (const Token *token = fit->unit->tokens.items; lane && token->kind != TOKEN_END; token++) {
-        const char *word = token->text + (text_starts_with(token->text, "make_") ? strlen("make_") : 0);
-        if (text_starts_with(word, lane) && word_in(word + strlen(lane), "2 4"))
-            *replacement_of(copy, token) = arena_format(fit->arena, "%.*sfloat%s", (int)(word - token->text),
-                                                        token->text, word + strlen(lane));
-        else if (is(token, "double") && is(token, lane))
-            *replacement_of(copy, token) = "float";
-    }
+    if (slot)
+        retype_vectors(copy, slot);
 }
 
 /* `extern __shared__ float tile[];` becomes a pointer: see kernels/emulation/cuda.h. */

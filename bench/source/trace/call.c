@@ -194,7 +194,9 @@ static Value call_unseen(Walker *w, const Token *name, Value *arguments, size_t 
     }
     if (w->on_host && stores && count > 0)
         *PUSH(w->arena, w->trace.filled, w->trace.filled_count) = arguments[0].expr;
-    Type type;
+    if (is_any(name, "assert static_assert") && count > 0 && !w->rehearsing)
+        *PUSH(w->arena, w->trace.assertions, w->trace.assertion_count) = arguments[0].expr;
+Type type;
     if (text_starts_with(name->text, "make_") && type_built_in(w, name->text + strlen("make_"), &type))
         return value_construct(w, type, arguments, count);
     if (count == 2 && is_any(name, "min max umin umax fmin fmax fminf fmaxf MIN MAX"))

@@ -210,7 +210,7 @@ static bool walk_simple(Walker *w) {
         const Value value = value_read(w, walk_expression(w));
         if (!w->result.expr || w->result.expr->is_constant)
             w->result = value;
-    } else if (!leaves && !is_any(w->at, "; asm __asm__ static_assert") && !walk_declaration(w)) {
+    } else if (!leaves && !is_any(w->at, "; asm __asm__") && !walk_declaration(w)) {
         walk_expression(w);
     }
     w->at = skip_until(w->at, ";");

@@ -118,7 +118,9 @@ typedef struct Trace {
     size_t access_count;
     Comparison *comparisons;
     size_t comparison_count;
-    Loop **loops;
+    const Expr **assertions;
+    size_t assertion_count;
+Loop **loops;
     size_t loop_count;
     Symbol **constants; /* that have names */
     size_t constant_count;

@@ -6,14 +6,14 @@ static const struct {
     int bytes;
     bool is_real;
 } scalars[] = {
-    {"float", 4, true},
+    {"float f32", 4, true},
     {"double", 8, true},
     {"half __half", 2, true},
     {"bfloat16 __nv_bfloat16 nv_bfloat16", 2, true},
-    {"uchar char uint8_t int8_t u_char u_int8_t bool byte BYTE stbi_uc png_byte", 1, false},
+    {"uchar char uint8_t int8_t u_char u_int8_t bool byte BYTE stbi_uc png_byte u8", 1, false},
     {"short ushort int16_t uint16_t", 2, false},
-    {"int uint unsigned signed int32_t uint32_t u_int u_int32_t", 4, false},
-    {"long ulong longlong ulonglong size_t ssize_t ptrdiff_t int64_t uint64_t uintptr_t intptr_t", 8, false},
+    {"int uint unsigned signed int32_t uint32_t u_int u_int32_t u32 i32", 4, false},
+    {"long ulong longlong ulonglong size_t ssize_t ptrdiff_t int64_t uint64_t uintptr_t intptr_t u64 i64", 8, false},
     {"void", 0, false},
 };
 

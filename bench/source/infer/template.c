@@ -1,0 +1,97 @@
+/* The arguments of a kernel that is a template. */
+#include "bench/source/infer/probe.h"
+
+#include <math.h>
+
+/* For a header whose launch lies in another file: what these names usually are, in sets that go together. */
+static const struct {
+    const char *names;
+    int values[TEMPLATE_GUESSES];
+} customary[] = {
+    {"bm bn blockm blockn blocksizem blocksizen tilem tilen blocktilesizex blocktilesizey", {128, 64, 128, 64, 32, 16}},
+    {"bk blockk blocksizek tilek blocktilesizek", {8, 8, 16, 16, 32, 16}},
+    {"tm threadm threadsizem threadsizey threadtilesizey", {8, 8, 8, 4, 4, 1}},
+    {"tn threadn threadsizen threadsizex threadtilesizex", {8, 8, 4, 4, 4, 1}},
+    {"wm wn warpm warpn", {64, 32, 64, 32, 32, 16}},
+    {"wniter", {2, 1, 4, 2, 1, 1}},
+    {"numthreads nthreads threads", {128, 128, 128, 128, 256, 256}},
+    {"blockrows", {8, 8, 4, 4, 8, 4}},
+    {"tile tilesize tilewidth tiledim ts block blocksize blockdim bs blocksizex blocksizey", {16, 32, 8, 16, 32, 256}},
+    {"coarsefactor coarse coarsening factor unroll wpt", {4, 4, 4, 2, 2, 2}},
+    {"radius r blursize blurradius", {1, 1, 1, 1, 1, 1}},
+    {"channels", {3, 3, 3, 3, 3, 3}},
+    {"m n k width height", {128, 128, 128, 128, 128, 128}},
+};
+
+static const Expr *customary_value(const Fit *fit, const char *name, int guess) {
+    for (int i = 0; i < PB_COUNT(customary); i++)
+        for (const char *word = customary[i].names; *word; word += strspn(word, " ")) {
+            const size_t length = strcspn(word, " ");
+            if (names_match(arena_copy(fit->arena, word, length), name))
+                return expr_number(fit->arena, customary[i].values[guess]);
+            word += length;
+        }
+    return NULL;
+}
+
+/* The arguments that the file gives the template, in a launch or wherever else it names it. */
+static TemplateArgument given_argument(const Fit *fit, size_t index) {
+    for (size_t i = 0; i < fit->host->launch_count + fit->host->mention_count; i++) {
+        const HostLaunch *it = i < fit->host->launch_count
+                                   ? &fit->host->launches[i]
+                                   : &fit->host->mentions[i - fit->host->launch_count];
+        if (!is(it->name, fit->name) || index >= it->template_count)
+            continue;
+        const TemplateArgument argument = it->template_arguments[index];
+        if (argument.type || !isnan(expr_value(argument.number)))
+            return argument;
+    }
+    return (TemplateArgument){0};
+}
+
+static bool is_element_type(const Fit *fit, const char *name) {
+    for (const Token *token = fit->kernel->parameters.begin; token < fit->kernel->parameters.end; token++)
+        if (is(token, name) && (is_any(token + 1, "* >") || is(token + 2, "*")))
+            return true;
+    return false;
+}
+
+static const char *type_argument(const Fit *fit, const TemplateArgument *parameter, const char *given) {
+    if (!is_element_type(fit, parameter->name)) {
+        if (given && word_in(given, "int long short float double"))
+            return given;
+        return parameter->type[0]                                ? parameter->type
+               : name_has(parameter->name, "index idx int size") ? "int"
+                                                                 : "float";
+    }
+    const PbWorkload *workload = fit->sweep->workload;
+    const PbProblem problem = sweep_problem(fit->sweep, 0);
+    PbBuffer buffers[PB_MAX_BUFFERS];
+    workload->buffers(workload, &problem, buffers);
+    return element_name(buffers[0].type);
+}
+
+bool find_template_arguments(Fit *fit, int guess) {
+    fit->template_arguments = trace_template_parameters(fit->unit, fit->kernel, &fit->template_count);
+    Text guessed = {0}, unknown = {0};
+    for (size_t i = 0; i < fit->template_count; i++) {
+        TemplateArgument *parameter = &fit->template_arguments[i];
+        const TemplateArgument given = given_argument(fit, i);
+        if (parameter->type)
+            parameter->type = type_argument(fit, parameter, given.type);
+        else if (given.number && !unit_define(fit->unit, parameter->name))
+            parameter->number = expr_number(fit->arena, expr_value(given.number));
+        if (parameter->type || parameter->number)
+            continue;
+        parameter->number = customary_value(fit, parameter->name, guess);
+        if (parameter->number)
+            text_add(&guessed, " %s=%.0f", parameter->name, parameter->number->number);
+        else
+            text_add(&unknown, " --define %s=N", parameter->name);
+    }
+    const char *values = arena_take(fit->arena, &guessed), *flags = arena_take(fit->arena, &unknown);
+    fit->has_guesses = *values != '\0';
+    if (fit->has_guesses)
+        remark(fit, "The file leaves the template's arguments open, so it was tested with%s; --define sets others.", values);
+    return !*flags || ask(fit, "%s is a template, and the file does not say what its arguments are. Give them:%s.", fit->name, flags);
+}
