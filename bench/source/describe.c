@@ -98,8 +98,8 @@ static const char *describe_slot(const Fit *fit, const Slot *slot) {
     if (slot->buffer != NONE)
         return fit->terms.buffers[slot->buffer].name;
     if (slot->plane > 0)
- return slot->plane == 1 ? "red" : slot->plane == 2 ? "green" : "blue";
-if (slot->holds_coefficients)
+        return slot->plane == 1 ? "red" : slot->plane == 2 ? "green" : "blue";
+    if (slot->holds_coefficients)
         return "{c0, c1, c1, ...}";
     return slot->formula ? expr_text(fit->arena, slot->formula) : slot->argument ? "null" : NULL;
 }

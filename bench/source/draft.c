@@ -221,7 +221,8 @@ static Size affordable_size(const Fit *fit, double budget) {
     const Size own = contract_nearest_size(fit, fit->sweep->sizes[0], fit->contract.shape);
     int64_t tile = workload->size_count == 1 ? 4096 : workload->axes[2] == PB_NO_AXIS ? 64 : 16;
     for (int i = 0; i < workload->size_count; i++) {
-        const int64_t step = tile, own_tile = fit->contract.tile[i] ? (int64_t)expr_value(fit->contract.tile[i]) : 1;
+        const int64_t step = tile,
+                      own_tile = fit->contract.tile[i] ? (int64_t)expr_value(fit->contract.tile[i]) : 1;
         while (own_tile > 0 && own.value[i] % own_tile == 0 && tile % own_tile != 0)
             tile += step;
     }

@@ -158,9 +158,11 @@ bool sources_prepare(Config *config, const DeviceInfo *device, Error *error) {
 }
 
 bool source_compiler_report(const Variant *variant, int arch, Text *report, Error *error) {
-    const char *source = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(variant->options, KERNEL_ALONE_KEY));
+    const char *source =
+        cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(variant->options, KERNEL_ALONE_KEY));
     if (!source)
-        return fail(error, EXIT_KERNEL, "%s", variant->compile_error ? variant->compile_error : "it is not a user's kernel");
+        return fail(error, EXIT_KERNEL, "%s",
+                    variant->compile_error ? variant->compile_error : "it is not a user's kernel");
     Compiler compiler;
     const bool ok = compiler_open(&(DeviceInfo){.kind = DEVICE_CUDA, .arch = arch}, &compiler, error) &&
                     compiler_report(&compiler, source, report, error);

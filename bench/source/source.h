@@ -17,7 +17,8 @@
  * all. */
 bool sources_prepare(Config *config, const DeviceInfo *device, Error *error);
 
-/* Adds what `nvcc -cubin -Xptxas -v` says of a prepared variant's kernel, built for sm_ARCH. It needs no GPU. */
+/* Adds what `nvcc -cubin -Xptxas -v` says of a prepared variant's kernel, built for sm_ARCH. It needs no GPU.
+ */
 bool source_compiler_report(const Variant *variant, int arch, Text *report, Error *error);
 
 /* Lengthens `tail`, the last parts of the absolute `path`, until `other` does not end in them too. */

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_DEFAULT_BLOCKS = 4 };
+enum { MOST_DEFAULT_BLOCKS = 3, QUICK_STEPS = 5000000, SMALLEST_SIDE = 64 };
 
 static void add_block(Sweep *sweep, const Contract *contract, PbDim3 block) {
     for (size_t i = 0; i < sweep->block_count; i++)
@@ -50,7 +50,20 @@ static void choose_blocks(Sweep *sweep, const Contract *contract) {
     free(own.blocks);
 }
 
+/* The first default size is meant for the CPU device, but was chosen for the default parameters. */
+static void shrink_first_size(Sweep *sweep) {
+    const PbWorkload *workload = sweep->workload;
+    Sweep first = *sweep;
+    first.size_count = 1;
+    for (size_t i = 0; i < sweep_problem_count(&first) && !sweep->declaration; i++)
+        for (PbProblem problem = sweep_problem(&first, i);
+             workload->cost(workload, &problem).steps > QUICK_STEPS && problem.size[0] > SMALLEST_SIDE;)
+            for (int size = 0; size < workload->size_count; size++)
+                sweep->sizes[0].value[size] = problem.size[size] /= 2;
+}
+
 static void choose_sizes(Sweep *sweep, const Fit *fit) {
+    shrink_first_size(sweep);
     Size *sizes = NULL;
     size_t count = 0;
     for (size_t i = 0; i < sweep->size_count; i++) {

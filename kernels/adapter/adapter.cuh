@@ -116,5 +116,6 @@ template <typename T = uint8_t>
 bool pb_split_planes(const PbLaunch *launch, PbMessage *why, int64_t pixels) {
     constexpr int threads = 256;
     return pb_launch_grid(launch, why, pb_split<T>, dim3(pb_ceil_div(pixels, threads)), dim3(threads), 0,
-                          pb_buffer<const T>(launch, 0), pb_plane(launch, 0), pb_plane(launch, 1), pb_plane(launch, 2), pixels);
+                          pb_buffer<const T>(launch, 0), pb_plane(launch, 0), pb_plane(launch, 1),
+                          pb_plane(launch, 2), pixels);
 }

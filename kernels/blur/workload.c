@@ -149,6 +149,7 @@ const PbWorkload pb_workload_blur = {
     .name = "blur",
     .summary = "mean of the square patch around each pixel of an 8-bit image",
     .aliases = aliases,
+    .kernel_words = "blur box mean smooth",
     .size_count = 2,
     .size_keys = {"width", "height"},
     .axes = {PB_BLUR_WIDTH, PB_BLUR_HEIGHT, PB_NO_AXIS},

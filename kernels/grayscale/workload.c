@@ -105,6 +105,7 @@ const PbWorkload pb_workload_grayscale = {
     .name = "grayscale",
     .summary = "packed RGB bytes to one gray byte a pixel",
     .aliases = aliases,
+    .kernel_words = "gray grey luma lumin",
     .size_count = 2,
     .size_keys = {"width", "height"},
     .axes = {GRAYSCALE_WIDTH, GRAYSCALE_HEIGHT, PB_NO_AXIS},

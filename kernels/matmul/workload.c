@@ -186,6 +186,7 @@ const PbWorkload pb_workload_matmul = {
     .name = "matmul",
     .summary = "C = A B, with A of m x k and B of k x n",
     .aliases = aliases,
+    .kernel_words = "mul gemm product mm",
     .size_count = 3,
     .size_keys = {"m", "n", "k"},
     .axes = {MATMUL_N, MATMUL_M, PB_NO_AXIS},

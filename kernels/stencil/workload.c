@@ -83,6 +83,7 @@ const PbWorkload pb_workload_stencil = {
     .name = "stencil",
     .summary = "seven-point stencil on a 3-D FP32 grid",
     .aliases = aliases,
+    .kernel_words = "stencil jacobi laplac",
     .size_count = 3,
     .size_keys = {"width", "height", "depth"},
     .axes = {STENCIL_WIDTH, STENCIL_HEIGHT, STENCIL_DEPTH},

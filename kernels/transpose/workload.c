@@ -96,6 +96,7 @@ static const PbVariant variants[] = {
 const PbWorkload pb_workload_transpose = {
     .name = "transpose",
     .summary = "an FP32 matrix from row-major to column-major",
+    .kernel_words = "transp",
     .size_count = 2,
     .size_keys = {"width", "height"},
     .axes = {TRANSPOSE_WIDTH, TRANSPOSE_HEIGHT, PB_NO_AXIS},

@@ -60,6 +60,7 @@ const PbWorkload pb_workload_vecadd = {
     .name = "vecadd",
     .summary = "c = a + b in FP32",
     .aliases = aliases,
+    .kernel_words = "add sum axpy",
     .size_count = 1,
     .size_keys = {"n"},
     .axes = {VECADD_N, PB_NO_AXIS, PB_NO_AXIS},

@@ -10,6 +10,15 @@ typedef struct Sides {
     int count;
 } Sides;
 
+/* As when z is the picture of a batch, or a channel with a plane of its own: there is just one of those. */
+static bool z_picks_another_buffer(const Fit *fit) {
+    probe_reset(fit, (PbDim3){8, 8, 1});
+    FOR_EACH_ACCESS(access, fit)
+    if (access->writes && access_move(fit, access, fit->trace.thread[2]).leaves_buffer)
+        return true;
+    return false;
+}
+
 static void find_axes_in_use(Fit *fit) {
     bool *uses = fit->contract.uses_axis;
     bool is_followed = false;
@@ -20,6 +29,7 @@ static void find_axes_in_use(Fit *fit) {
                           (expr_uses(access->offset, fit->trace.block_dim[axis]) &&
                            expr_uses(access->offset, fit->trace.block[axis]));
     }
+    uses[2] &= !z_picks_another_buffer(fit);
     for (const Token *token = fit->kernel->body.begin; !is_followed && token + 2 < fit->kernel->body.end;
          token++)
         if (is(token, "threadIdx") && is_any(token + 2, "x y z"))
@@ -110,7 +120,8 @@ static PbDim3 usual_shape(const Fit *fit) {
 static PbDim3 own_shape(const Fit *fit) {
     PbDim3 first = {0};
     for (size_t i = 0; i < fit->launch_count; i++) {
-        const PbDim3 block = host_block(fit->launches[i]);
+        PbDim3 block = host_block(fit, fit->launches[i]);
+        block.z = block.z > 1 && z_picks_another_buffer(fit) ? 1 : block.z;
         if (block.x > 0 && is_exact(fit, block))
             return block;
         first = first.x == 0 && is(fit->launches[i]->name, fit->name) ? block : first;
@@ -146,7 +157,9 @@ static BlockRule find_rule(const Fit *fit, PbDim3 own) {
 static PbDim3 fix(Fit *fit, PbDim3 shape, const char *from) {
     fit->contract.rule = BLOCK_FIXED;
     fit->contract.shape_from = from;
-    fit->contract.quality = is_sound(fit, shape) ? BLOCK_IS_SOUND : is_exact(fit, shape) ? BLOCK_IS_EXACT : BLOCK_IS_DOUBTFUL;
+    fit->contract.quality = is_sound(fit, shape)   ? BLOCK_IS_SOUND
+                            : is_exact(fit, shape) ? BLOCK_IS_EXACT
+                                                   : BLOCK_IS_DOUBTFUL;
     return fit->contract.shape = shape;
 }
 
@@ -186,7 +199,7 @@ PbDim3 choose_block(Fit *fit) {
     if (contract->rule == BLOCK_FIXED)
         return choose_fixed(fit, own);
     contract->quality = BLOCK_IS_SOUND;
-contract->shape = contract_takes_block(contract, own) ? own : (PbDim3){0};
+    contract->shape = contract_takes_block(contract, own) ? own : (PbDim3){0};
     return usual_shape(fit);
 }
 

@@ -44,8 +44,8 @@ static int count_open_buffers(const Fit *fit) {
     int count = 0;
     for (int b = 0; b < fit->terms.buffer_count; b++)
         count += !slot_of_buffer(fit, b);
- FOR_EACH_SLOT(slot, fit)
- count -= slot->plane == 1;
+    FOR_EACH_SLOT(slot, fit)
+    count -= slot->plane == 1;
     return count;
 }
 
@@ -54,7 +54,7 @@ static void set_aside_extras(Fit *fit) {
     const bool has_coefficients =
         terms_param(&fit->terms, "c0") != NONE && terms_param(&fit->terms, "c1") != NONE;
     FOR_EACH_SLOT(slot, fit) {
-        if (!slot->memory || slot->is_stated ||
+        if (!slot->memory || slot->is_stated || slot->buffer != NONE ||
             (slot->argument && count_pointers(fit) <= count_open_buffers(fit)))
             continue;
         bool is_table = has_coefficients && is_accessed(fit, slot, false);
@@ -87,20 +87,26 @@ static void bind_outputs(Fit *fit) {
 
 /* Red, green and blue through a pointer each. */
 static void bind_planes(Fit *fit) {
-    if (fit->terms.buffers[0].channels != 3 || fit->terms.channels != NONE || count_open_buffers(fit) != 1 || count_pointers(fit) != 3)
+    if (fit->terms.buffers[0].channels != 3 || fit->terms.channels != NONE || count_open_buffers(fit) != 1 ||
+        count_pointers(fit) != 3)
         return;
     FOR_EACH_SLOT(slot, fit)
-        if (is_free_pointer(slot) && (slot->type.bytes != 1 || is_accessed(fit, slot, true)))
-            return;
+    if (is_free_pointer(slot) && (slot->type.bytes != 1 || is_accessed(fit, slot, true)))
+        return;
     int count = 0;
     FOR_EACH_SLOT(slot, fit)
-        if (is_free_pointer(slot)) {
-            const int named = name_has(slot->name, "r red") ? 1 : name_has(slot->name, "g green") ? 2 : name_has(slot->name, "b blue") ? 3 : 0;
-            count++;
-            slot->plane = named ? named : count;
-            slot->is_stated = true;
-        }
-    remark(fit, "It takes a plane for each colour, so the pixels are split before each launch, and a time includes that.");
+    if (is_free_pointer(slot)) {
+        const int named = name_has(slot->name, "r red")     ? 1
+                          : name_has(slot->name, "g green") ? 2
+                          : name_has(slot->name, "b blue")  ? 3
+                                                            : 0;
+        count++;
+        slot->plane = named ? named : count;
+        slot->is_stated = true;
+    }
+    remark(
+        fit,
+        "It takes a plane for each colour, so the pixels are split before each launch, and a time includes that.");
 }
 
 /* By name where the names are the workload's, and then in order. */
@@ -193,10 +199,10 @@ static void learn_type(Fit *fit) {
 }
 
 bool bind_buffers(Fit *fit) {
-    set_aside_extras(fit);
     bind_outputs(fit);
     bind_planes(fit);
-bind_inputs(fit);
+    set_aside_extras(fit);
+    bind_inputs(fit);
     bind_in_place(fit);
     const Slot *output = slot_of_buffer(fit, fit->terms.output);
     if (!output || count_pointers(fit) > 0 || count_open_buffers(fit) > (output->starts_as != NONE))

@@ -89,6 +89,10 @@ static const Expr *grid_side(Fit *fit, const Measures *m, int axis) {
         it->kind == AXIS_FLAT ? terms_elements(fit, buffer) : fit->terms.size[it->size]->expr;
     const Expr *step = step_of(fit, m, axis, it->kind == AXIS_FLAT && !by_samples ? channels : 1);
     fit->contract.tile[it->size] = step;
+    const int *extents = fit->terms.extents[buffer];
+    for (int i = 0; it->kind == AXIS_FLAT && i < 3 && extents[i] != NONE;
+         i++) /* sides whose product fills whole blocks */
+        fit->contract.tile[extents[i]] = number(fit, extents[2] == NONE ? 32 : 16);
     if (strides_grid(fit, axis))
         step = times(fit, number(fit, GRID_STRIDE_PASSES), step);
     return blocks_over(fit, by_samples ? times(fit, length, terms_channels(fit, buffer)) : length, step);
@@ -130,35 +134,45 @@ static bool is_walked(const Fit *fit, const Slot *anchor, int dimension) {
     return false;
 }
 
-/* <<<1, n>>> or <<<rows, cols>>>. Without such a launch, a kernel that has no blockIdx has more likely lost
- * it. */
+static bool host_has_one_block(const Fit *fit, int axis) {
+    const Expr *blocks = fit->launch_count > 0 ? host_formula(fit, fit->launches[0]->grid[axis]) : NULL;
+    return blocks && blocks->is_constant && expr_value(blocks) == 1;
+}
+
+/* The size that only this axis of the block runs along, as in <<<1, n>>> or <<<rows, cols>>>; or NONE.
+ * Without such a launch, a kernel that has no blockIdx has more likely lost it. */
+static int spanned_size(const Fit *fit, const Cover *cover, int axis) {
+    const int dimension = anchor_dimension(fit, cover->anchor, fit->trace.thread[axis]);
+    bool is_spanned =
+        dimension != NONE && !is_walked(fit, cover->anchor, dimension) && cover->axes[0].kind < AXIS_FLAT;
+    for (int other = 0; other < 3; other++)
+        is_spanned &= cover->axes[other].dimension != dimension;
+    is_spanned &= cover->axes[axis].kind != AXIS_UNUSED || host_has_one_block(fit, axis);
+    return is_spanned ? fit->terms.extents[cover->anchor->buffer][dimension] : NONE;
+}
+
 static void find_spanning_block(Fit *fit, const Cover *cover) {
     Contract *contract = &fit->contract;
-    int spans[3] = {NONE, NONE, NONE}, count = 0;
-    for (int axis = 0; axis < 3 && cover->axes[0].kind < AXIS_FLAT && fit->request->launch.block.x == 0;
-         axis++) {
-        const int dimension = anchor_dimension(fit, cover->anchor, fit->trace.thread[axis]);
-        bool is_open = dimension != NONE && !is_walked(fit, cover->anchor, dimension);
-        for (int other = 0; other < 3; other++)
-            is_open &= cover->axes[other].dimension != dimension;
-        const bool is_meant = cover->axes[axis].kind != AXIS_UNUSED ||
-                              (fit->launch_count > 0 && fit->launches[0]->grid[axis]->op == OP_NUMBER &&
-                               fit->launches[0]->grid[axis]->number == 1) ||
-                              (fit->launch_count > 0 && !span_find(fit->kernel->body, "blockIdx") &&
-                               expr_value(fit->launches[0]->grid[axis]) == 1 &&
-                               host_formula(fit, fit->launches[0]->grid[axis]) &&
-                               host_formula(fit, fit->launches[0]->grid[axis])->is_constant);
-        spans[axis] = is_open && is_meant ? fit->terms.extents[cover->anchor->buffer][dimension] : NONE;
-        count += spans[axis] != NONE;
-    }
+    const int spans[] = {spanned_size(fit, cover, 0), spanned_size(fit, cover, 1),
+                         spanned_size(fit, cover, 2)};
+    const int count = (spans[0] != NONE) + (spans[1] != NONE) + (spans[2] != NONE);
     const int64_t own[] = {contract->shape.x, contract->shape.y, contract->shape.z};
-    for (int axis = 0; axis < 3 && count > 0; axis++) {
-        contract->block[axis] = spans[axis] != NONE ? fit->terms.size[spans[axis]]->expr : number(fit, 1);
-        if (spans[axis] != NONE && fit->trace.cooperates)
-            contract->pinned[spans[axis]] = own[axis];
-        if (spans[axis] != NONE)
-            contract->most[spans[axis]] = (int64_t)(pow(MAX_THREADS, 1.0 / count) + 1e-6);
+    for (int axis = 0; axis < 3 && count > 0 && fit->request->launch.block.x == 0; axis++) {
         contract->rule = BLOCK_SPANS_DATA;
+        contract->block[axis] = spans[axis] != NONE ? fit->terms.size[spans[axis]]->expr : number(fit, 1);
+        if (spans[axis] == NONE)
+            continue;
+        contract->pinned[spans[axis]] = fit->trace.cooperates ? own[axis] : contract->pinned[spans[axis]];
+        contract->most[spans[axis]] = (int64_t)(pow(MAX_THREADS, 1.0 / count) + 1e-6);
+    }
+    /* The file's own launch may leave out a frame that the kernel does not test for. */
+    for (int axis = 0; axis < 3 && contract->rule == BLOCK_SPANS_DATA && fit->launch_count > 0 &&
+                       fit->terms.buffers[fit->terms.output].border_optional;
+         axis++) {
+        const Expr *block = host_formula(fit, fit->launches[0]->block[axis]),
+                   *grid = host_formula(fit, fit->launches[0]->grid[axis]);
+        contract->block[axis] = block && !block->is_constant ? block : contract->block[axis];
+        contract->grid[axis] = grid && !grid->is_constant ? grid : contract->grid[axis];
     }
 }
 
@@ -226,8 +240,8 @@ static void find_shared(Fit *fit) {
     is_needed |= access->memory->is_dynamic;
     const HostLaunch *launch = NULL;
     for (size_t i = fit->launch_count; i-- > 0;)
-        launch =
-            contract_takes_block(&fit->contract, host_block(fit->launches[i])) ? fit->launches[i] : launch;
+        launch = contract_takes_block(&fit->contract, host_block(fit, fit->launches[i])) ? fit->launches[i]
+                                                                                         : launch;
     const Expr *own = launch ? host_formula(fit, launch->shared) : NULL;
     fit->contract.shared =
         own && (is_needed || expr_value(own) > 0) ? own : number(fit, is_needed ? SPARE_SHARED_BYTES : 0);
@@ -262,6 +276,19 @@ static void find_zeroing(Fit *fit) {
             output->name);
 }
 
+/* A halo makes the steps, which were measured at one radius, hold for that one alone. */
+static void limit_radius(Fit *fit) {
+    if (fit->terms.radius == NONE || fit->contract.rule != BLOCK_FIXED)
+        return;
+    Symbol *radius = fit->terms.param[fit->terms.radius];
+    radius->value++;
+    const Cover larger = cover_measure(fit, fit->contract.shape);
+    radius->value--;
+    const Cover cover = cover_measure(fit, fit->contract.shape);
+    fit->only_learnt[fit->terms.radius] |=
+        cover.axes[0].step != larger.axes[0].step || cover.elements != larger.elements;
+}
+
 bool find_contract(Fit *fit) {
     Contract *contract = &fit->contract;
     const StatedLaunch *stated = &fit->request->launch;
@@ -275,6 +302,7 @@ bool find_contract(Fit *fit) {
     const Measures measures = measure(fit, block);
     read_grid(fit, &measures);
     limit_sizes(fit);
+    limit_radius(fit);
     find_shared(fit);
     find_zeroing(fit);
     if (stated->grid)

@@ -135,6 +135,14 @@ static void read_flat_grid(const Fit *fit, Cover *cover) {
         return;
     const double row =
         length * sample_bytes(fit, cover->anchor) * fit->terms.buffers[cover->anchor->buffer].channels;
+    const double stride = slope(access->offset, fit->trace.block[0]);
+    bool has_thread_rows = false;
+    for (int i = 0; i < 3; i++)
+        has_thread_rows |= anchor_dimension(fit, cover->anchor, fit->trace.thread[i]) == other;
+    /* A block for each row, or for each column, only runs off the end. */
+    if (beyond >= row * pow(length, extents[2] == NONE ? 1 : 2) ||
+        (has_thread_rows && axis->dimension == 0 && axis->step == 1 && beyond == stride * length))
+        return;
     const bool starts_afresh = axis->dimension == 0 ? fmod(beyond, row) == 0 : beyond < row;
     cover->axes[1] = cover->axes[2] = (GridAxis){AXIS_UNUSED, NONE, NONE, 1};
     axis->step *= axis->kind == AXIS_SAMPLES ? 1 : fit->terms.buffers[cover->anchor->buffer].channels;
@@ -153,7 +161,8 @@ static bool tiles_exactly(const Fit *fit, const Cover *cover) {
         if (axis->kind == AXIS_FOLDED)
             wanted[axis->dimension] = axis->step / channels;
     }
-    return (double)cover->elements == (double)wanted[0] * (double)wanted[1] * (double)wanted[2];
+    return memcmp(wanted, cover->box, sizeof wanted) == 0 &&
+           (double)cover->elements == (double)wanted[0] * (double)wanted[1] * (double)wanted[2];
 }
 
 Cover cover_measure(const Fit *fit, PbDim3 block) {
@@ -165,6 +174,14 @@ Cover cover_measure(const Fit *fit, PbDim3 block) {
     for (int takes_mixed = 0; takes_mixed < 2; takes_mixed++)
         for (int axis = 0; axis < 3; axis++)
             read_axis(fit, &cover, axis, takes_mixed);
+    /* Blocks that are dealt out along diagonals still come from a grid that lies as the data does. */
+    const Access *first = moved_access(fit, cover.anchor, fit->trace.block[0]);
+    if (first && move_dimension(access_move(fit, first, fit->trace.block[0])) == NONE &&
+        cover.axes[1].size == fit->terms.workload->axes[0]) {
+        const GridAxis other = cover.axes[0];
+        cover.axes[0] = cover.axes[1];
+        cover.axes[1] = other;
+    }
     read_flat_grid(fit, &cover);
     for (int axis = 0; axis < 3; axis++)
         fit->trace.block[axis]->value =

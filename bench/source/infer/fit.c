@@ -143,7 +143,8 @@ static bool fit_with_guess(Fit *fit, int guess) {
     fit->trace = trace_kernel(fit->unit, fit->kernel, fit->template_arguments, fit->template_count);
     terms_init(fit);
     add_slots(fit);
-    return bind_all_stated(fit) && bind_buffers(fit) && bind_params(fit) && bind_sizes(fit) && bind_rest(fit) && find_contract(fit);
+    return bind_all_stated(fit) && bind_buffers(fit) && bind_params(fit) && bind_sizes(fit) &&
+           bind_rest(fit) && find_contract(fit);
 }
 
 bool fit_kernel(Fit *fit) {
@@ -152,7 +153,8 @@ bool fit_kernel(Fit *fit) {
     const Fit blank = *fit;
     if (!fit_with_guess(fit, 0))
         return false;
-    for (int guess = 1; fit->has_guesses && fit->contract.quality < BLOCK_IS_SOUND && guess < TEMPLATE_GUESSES; guess++) {
+    for (int guess = 1;
+         fit->has_guesses && fit->contract.quality < BLOCK_IS_SOUND && guess < TEMPLATE_GUESSES; guess++) {
         Fit other = blank;
         if (fit_with_guess(&other, guess) && other.contract.quality > fit->contract.quality)
             *fit = other;

@@ -82,11 +82,21 @@ bool host_fills(const Fit *fit, const Slot *slot) {
     return false;
 }
 
-PbDim3 host_block(const HostLaunch *launch) {
-    const double x = expr_value(launch->block[0]), y = expr_value(launch->block[1]),
-                 z = expr_value(launch->block[2]);
-    const bool is_legal = x >= 1 && y >= 1 && z >= 1 && x * y * z <= MAX_THREADS;
-    return is_legal ? (PbDim3){(int64_t)x, (int64_t)y, (int64_t)z} : (PbDim3){0};
+const Expr *host_setting(const Fit *fit, const Expr *expr) {
+    const Expr *formula = host_formula(fit, expr);
+    if (formula && !expr_uses_any(formula, fit->terms.size, (size_t)fit->terms.workload->size_count) &&
+        !expr_uses_any(formula, fit->terms.block, 3))
+        return formula;
+    return isnan(expr_value(expr)) ? expr_unknown : expr_number(fit->arena, expr_value(expr));
+}
+
+PbDim3 host_block(const Fit *fit, const HostLaunch *launch) {
+    double sides[3];
+    for (int axis = 0; axis < 3; axis++)
+        sides[axis] = expr_value(host_setting(fit, launch->block[axis]));
+    const bool is_legal =
+        sides[0] >= 1 && sides[1] >= 1 && sides[2] >= 1 && sides[0] * sides[1] * sides[2] <= MAX_THREADS;
+    return is_legal ? (PbDim3){(int64_t)sides[0], (int64_t)sides[1], (int64_t)sides[2]} : (PbDim3){0};
 }
 
 /* The host code is not tested, but a grid of its own that is too small is worth a word. */

@@ -87,21 +87,56 @@ static void bind_radius(Fit *fit) {
         terms_learn(fit, fit->terms.radius, (double)(taps - 1) / 2, "the bounds of its loops");
 }
 
-/* In `(row * width + col) * channels + channel`, the first scales the index and the second is added to it. */
-static void bind_channels(Fit *fit, Slot *slot) {
-    const Terms *terms = &fit->terms;
+/* In `(row * width + col) * channels + channel`, the second is added to the index. */
+static bool is_channel_index(const Fit *fit, const Slot *slot) {
     probe_reset(fit, usual_block);
-    bool is_added = false;
     FOR_EACH_ACCESS(access, fit)
-    if (access->writes && access_slot(fit, access))
-        is_added |= slope(access->offset, slot->symbol) == sample_bytes(fit, access_slot(fit, access));
-    if (is_added && terms->channels != NONE) {
+    if (access->writes && access_slot(fit, access) &&
+        slope(access->offset, slot->symbol) == sample_bytes(fit, access_slot(fit, access)) &&
+        !expr_uses(access->guard, slot->symbol))
+        return true;
+    return false;
+}
+
+/* And the first is the distance between the pixels of neighbouring threads. */
+static bool is_channel_count(const Fit *fit, const Slot *slot) {
+    const double odd = 5;
+    bool is_count = false;
+    probe_reset(fit, usual_block);
+    slot->symbol->value = odd;
+    FOR_EACH_ACCESS(access, fit)
+    for (int axis = 0; axis < 2 && access_slot(fit, access); axis++)
+        is_count |= slope(access->offset, fit->trace.thread[axis]) ==
+                    odd * sample_bytes(fit, access_slot(fit, access));
+    /* So is a row's length, but then other threads are a single sample apart. */
+    FOR_EACH_ACCESS(access, fit)
+    for (int axis = 0; axis < 2 && access_slot(fit, access) && expr_uses(access->offset, slot->symbol);
+         axis++)
+        is_count &= slope(access->offset, fit->trace.thread[axis]) == 0 ||
+                    fmod(slope(access->offset, fit->trace.thread[axis]), odd) == 0;
+    bool is_sure;
+    slot->symbol->value = PROBE_SIZE;
+    for (size_t i = 0; i < fit->trace.comparison_count; i++)
+        is_count &= !(fit->trace.comparisons[i].right == slot->symbol->expr &&
+                      expr_uses_any(fit->trace.comparisons[i].left, fit->trace.block, 2));
+    return is_count && (name_dimension(slot->name, &is_sure) == NONE || name_has(slot->name, "depth d"));
+}
+
+static bool bind_channels(Fit *fit, Slot *slot) {
+    const Terms *terms = &fit->terms;
+    if ((terms->channels == NONE && terms->buffers[0].channels == 1) || slot->type.is_real)
+        return false;
+    const bool is_named =
+        name_has(slot->name, "channels channel chans chan ch nc nch nchannels comp components bpp") ||
+        word_in(slot->name, "c C color colour");
+    if (terms->channels != NONE && is_named && is_channel_index(fit, slot)) {
         slot_bind(slot, terms->channel->expr);
-        return;
+    } else if (is_named || is_channel_count(fit, slot)) {
+        slot_bind(slot, terms_channels(fit, 0));
+        if (terms->channels != NONE)
+            terms_learn(fit, terms->channels, passed_value(slot) >= 1 ? passed_value(slot) : 3, NULL);
     }
-    slot_bind(slot, terms_channels(fit, 0));
-    if (terms->channels != NONE)
-        terms_learn(fit, terms->channels, passed_value(slot) >= 1 ? passed_value(slot) : 3, NULL);
+    return slot->formula != NULL;
 }
 
 static bool is_coefficient(const Slot *slot) {
@@ -143,18 +178,22 @@ static void bind_coefficients(Fit *fit, const int params[2]) {
     }
 }
 
+static bool is_tile(const Slot *slot) {
+    return !slot->type.is_real &&
+           name_has(slot->name,
+                    "tile block threads thread shared smem sz coarse coarsen coarsening factor per");
+}
+
 static void bind_by_name(Fit *fit, Slot *slot) {
     const Terms *terms = &fit->terms;
     const int param = terms_param(terms, slot->argument ? slot->argument->member : slot->name);
-    const bool has_channels = terms->channels != NONE || terms->buffers[0].channels > 1;
-    if (has_channels && !slot->type.is_real &&
-        name_has(slot->name, "channels channel chans chan ch c nc nch nchannels comp components bpp"))
-        bind_channels(fit, slot);
-    else if (param != NONE && param != terms->radius && terms->workload->params[param].kind <= PB_REAL)
+    if (bind_channels(fit, slot))
+        return;
+    if (param != NONE && param != terms->radius &&
+        !(is_coefficient(slot) && terms_param(terms, "c0") != NONE) &&
+        terms->workload->params[param].kind <= PB_REAL)
         slot_bind(slot, terms->param[param]->expr);
-    else if (name_has(slot->name,
-                      "tile block threads thread shared smem sz coarse coarsen coarsening factor") &&
-             !slot->type.is_real && !isnan(passed_value(slot)))
+    else if (is_tile(slot) && !isnan(passed_value(slot)))
         slot_bind(slot, expr_number(fit->arena, passed_value(slot)));
     else if (name_has(slot->name, "tile block") && !slot->type.is_real)
         slot_bind(slot, terms->block[0]->expr);
@@ -246,6 +285,10 @@ static bool bind_leftover(Fit *fit, Slot *slot) {
 
 bool bind_rest(Fit *fit) {
     FOR_EACH_SLOT(slot, fit) {
+        /* A tile with a halo follows the radius, which was not known when it was bound. */
+        if (slot->formula && slot->formula->is_constant && !slot->is_stated && is_tile(slot) &&
+            !isnan(passed_value(slot)))
+            slot_bind(slot, host_setting(fit, slot->passed->expr));
         if (slot_is_open(slot) && !is_constant(slot) && !bind_leftover(fit, slot))
             return false;
         if (slot->memory && !slot->argument && slot->buffer == NONE && !slot->holds_coefficients &&

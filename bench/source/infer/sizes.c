@@ -195,6 +195,24 @@ static void tie_sizes(Fit *fit, const Candidates *candidates, const Assignment *
         }
 }
 
+/* A kernel that takes arrays of float4 counts them in float4. */
+static void count_in_vectors(Fit *fit) {
+    const Slot *output = slot_of_buffer(fit, fit->terms.output);
+    if (fit->terms.workload->size_count != 1 || !output->type.record ||
+        fit->terms.extents[output->buffer][0] == NONE)
+        return;
+    const Expr *lanes = expr_number(fit->arena, (double)output->type.record->member_count),
+               *size = fit->terms.size[0]->expr;
+    probe_reset(fit, (PbDim3){16, 16, 1});
+    FOR_EACH_SLOT(slot, fit)
+    for (const Comparison *it = fit->trace.comparisons;
+         it < fit->trace.comparisons + fit->trace.comparison_count; it++)
+        if (slot->argument && slot->formula == size && it->right == slot->symbol->expr &&
+            slope(it->left, fit->trace.thread[0]) == 1)
+            slot_bind(slot, expr_binary(fit->arena, OP_DIV, size, lanes));
+    fit->contract.multiple_of[0] = lanes;
+}
+
 static void pin_constants(Fit *fit) {
     Contract *contract = &fit->contract;
     FOR_EACH_SLOT(slot, fit)
@@ -274,6 +292,7 @@ bool bind_sizes(Fit *fit) {
     if (is_integer(slot) && slot->argument && is_row_stride(slot))
         bind_row_stride(fit, slot);
     tie_sizes(fit, &candidates, &best);
+    count_in_vectors(fit);
     pin_constants(fit);
     return true;
 }

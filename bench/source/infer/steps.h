@@ -43,8 +43,10 @@ void host_find_launches(Fit *fit);
 const Expr *host_formula(const Fit *fit, const Expr *expr);
 const char *host_name(const Slot *slot);
 bool host_fills(const Fit *fit, const Slot *slot);
+/* The same, but a number where it would depend on the sizes; `expr_unknown` if it is not known. */
+const Expr *host_setting(const Fit *fit, const Expr *expr);
 /* Zero if it is not known. */
-PbDim3 host_block(const HostLaunch *launch);
+PbDim3 host_block(const Fit *fit, const HostLaunch *launch);
 void host_compare_grid(Fit *fit);
 
 /* The steps, in order. */

@@ -8,7 +8,8 @@ static const struct {
     const char *names;
     int values[TEMPLATE_GUESSES];
 } customary[] = {
-    {"bm bn blockm blockn blocksizem blocksizen tilem tilen blocktilesizex blocktilesizey", {128, 64, 128, 64, 32, 16}},
+    {"bm bn blockm blockn blocksizem blocksizen tilem tilen blocktilesizex blocktilesizey",
+     {128, 64, 128, 64, 32, 16}},
     {"bk blockk blocksizek tilek blocktilesizek", {8, 8, 16, 16, 32, 16}},
     {"tm threadm threadsizem threadsizey threadtilesizey", {8, 8, 8, 4, 4, 1}},
     {"tn threadn threadsizen threadsizex threadtilesizex", {8, 8, 4, 4, 4, 1}},
@@ -16,7 +17,8 @@ static const struct {
     {"wniter", {2, 1, 4, 2, 1, 1}},
     {"numthreads nthreads threads", {128, 128, 128, 128, 256, 256}},
     {"blockrows", {8, 8, 4, 4, 8, 4}},
-    {"tile tilesize tilewidth tiledim ts block blocksize blockdim bs blocksizex blocksizey", {16, 32, 8, 16, 32, 256}},
+    {"tile tilesize tilewidth tiledim ts block blocksize blockdim bs blocksizex blocksizey",
+     {16, 32, 8, 16, 32, 256}},
     {"coarsefactor coarse coarsening factor unroll wpt", {4, 4, 4, 2, 2, 2}},
     {"radius r blursize blurradius", {1, 1, 1, 1, 1, 1}},
     {"channels", {3, 3, 3, 3, 3, 3}},
@@ -92,6 +94,11 @@ bool find_template_arguments(Fit *fit, int guess) {
     const char *values = arena_take(fit->arena, &guessed), *flags = arena_take(fit->arena, &unknown);
     fit->has_guesses = *values != '\0';
     if (fit->has_guesses)
-        remark(fit, "The file leaves the template's arguments open, so it was tested with%s; --define sets others.", values);
-    return !*flags || ask(fit, "%s is a template, and the file does not say what its arguments are. Give them:%s.", fit->name, flags);
+        remark(
+            fit,
+            "The file leaves the template's arguments open, so it was tested with%s; --define sets others.",
+            values);
+    return !*flags ||
+           ask(fit, "%s is a template, and the file does not say what its arguments are. Give them:%s.",
+               fit->name, flags);
 }

@@ -1,5 +1,6 @@
 /* What names say. */
 #include "bench/source/infer/steps.h"
+#include "kernels/registry.h"
 
 #include <ctype.h>
 
@@ -71,23 +72,19 @@ static bool has_any_part(const char *name, const char *list) {
 }
 
 int name_suits_workload(const char *name, const PbWorkload *workload) {
-    static const struct {
-        const char *workload, *parts;
-    } jobs[] = {{"vecadd", "add sum axpy"},           {"grayscale", "gray grey luma lumin"},
-                {"blur", "blur box mean smooth"},     {"matmul", "mul gemm product mm"},
-                {"stencil", "stencil jacobi laplac"}, {"transpose", "transp"}};
     if (name_has(
             name,
-            "init initialize initialise fill random rand randomize warmup warm verify compare check print reset zero clear"))
+            "init initialize initialise fill random rand randomize warmup warm verify compare check print reset clear"))
         return -1;
-    bool names_another =
-        name_has(name, "copy sub subtract subtraction div divide scale relu softmax sobel invert vec vector "
-                       "dot reduce reduction histogram threshold gaussian flip gemv matvec");
-    for (int i = 0; i < PB_COUNT(jobs); i++) {
-        const bool is_ours = strcmp(jobs[i].workload, workload->name) == 0;
-        if (is_ours && has_any_part(name, jobs[i].parts))
-            return 1;
-        names_another |= has_any_part(name, jobs[i].parts);
-    }
-    return strcasestr(name, workload->name) ? 1 : -names_another;
+    if (workload->kernel_words && has_any_part(name, "matvec matrixvec gemv vecmul"))
+        return -1;
+    if (has_any_part(name, workload->kernel_words ? workload->kernel_words : workload->name))
+        return 1;
+    bool names_another = name_has(
+        name, "copy sub subtract subtraction div divide scale relu softmax sobel invert vec vector zero "
+              "dot reduce reduction histogram threshold gaussian flip gemv matvec");
+    const PbWorkload *other;
+    for (int i = 0; (other = pb_workload_at(i)); i++)
+        names_another |= other->kernel_words && has_any_part(name, other->kernel_words);
+    return -names_another;
 }

@@ -77,8 +77,9 @@ static void add_plan(Text *text, const Fit *fit) {
             text_add(text, "    geometry->tile[%d] = %s;\n", i, expr_code(arena, contract->tile[i]));
     for (const Slot *slot = fit->slots; slot < fit->slots + fit->slot_count; slot++)
         if (slot->plane == 1)
-            text_add(text, "    geometry->workspace_bytes = 3 * pb_round_up(%s, PB_ALIGNMENT);\n", expr_code(arena, terms_samples(fit, fit->terms.output)));
-for (int axis = 0; axis < 3; axis++)
+            text_add(text, "    geometry->workspace_bytes = 3 * pb_round_up(%s, PB_ALIGNMENT);\n",
+                     expr_code(arena, terms_samples(fit, fit->terms.output)));
+    for (int axis = 0; axis < 3; axis++)
         text_add(text, "    geometry->along[%d] = %d;\n", axis, contract->along[axis]);
     text_add(
         text,
@@ -121,8 +122,9 @@ static void add_preparation(Text *text, const Fit *fit, const Slot *slot) {
             "    if (!pb_copy(launch, why, pb_address_of(%s), launch->buffer[%d], %s))\n        return false;\n",
             global, slot->buffer, bytes);
     } else if (slot->plane == 1) {
-        text_add(text, "    if (!pb_split_planes(launch, why, %s))\n        return false;\n", expr_code(fit->arena, terms_samples(fit, fit->terms.output)));
-} else if (slot->starts_as != NONE) {
+        text_add(text, "    if (!pb_split_planes(launch, why, %s))\n        return false;\n",
+                 expr_code(fit->arena, terms_samples(fit, fit->terms.output)));
+    } else if (slot->starts_as != NONE) {
         text_add(
             text,
             "    if (!pb_copy(launch, why, launch->buffer[%d], launch->buffer[%d], %s))\n        return false;\n",
@@ -138,7 +140,7 @@ static void add_argument(Text *text, const Fit *fit, const Slot *slot) {
     const char *value = slot->formula          ? expr_code(fit->arena, slot->formula)
                         : slot->buffer != NONE ? arena_format(fit->arena, "launch->buffer[%d]", slot->buffer)
                         : slot->plane > 0 ? arena_format(fit->arena, "pb_plane(launch, %d)", slot->plane - 1)
-: slot->holds_coefficients
+                        : slot->holds_coefficients
                             ? arena_format(fit->arena, "constant%td.address", slot - fit->slots)
                             : NULL;
     if (value)
@@ -179,7 +181,8 @@ void text_add_adapter(Text *text, const Fit *fit) {
         fit->kernel->scope, describe_kernel(fit));
     for (const Slot *slot = fit->slots; slot < fit->slots + fit->slot_count; slot++)
         if (slot->holds_coefficients && slot->argument)
-            text_add(text, "static __device__ %s pb_coefficients[7];\n", slot->type.name);
+            text_add(text, "static __device__ %s pb_coefficients[7];\n",
+                     text_equal(slot->type.name, "double") ? "float" : slot->type.name);
     add_admit(text, fit);
     add_plan(text, fit);
     add_enqueue(text, fit);

@@ -52,7 +52,7 @@ static bool hash_headers(uint64_t *hash, const char *root, Error *error) {
 static void add_flags(Compiler *compiler, const DeviceInfo *device, const char *root) {
     Words *words = &compiler->before;
     if (device->kind == DEVICE_CPU) {
-        add_words(words, PMPP_CPU_FLAGS " -w -Wno-narrowing");
+        add_words(words, PMPP_CPU_FLAGS " -w -Wno-narrowing -fmax-errors=3 -gdwarf-4 -g1");
         words_add(words, "-I%s/kernels/emulation/include", root);
         add_words(&compiler->after, PMPP_CPU_LIBRARIES);
     } else {
@@ -139,7 +139,7 @@ static bool make_module(const char *folder, const char *product, void *context, 
     const Words *const lists[] = {&build->compiler->before, build->flags, &build->compiler->after};
     for (int list = 0; list < PB_COUNT(lists); list++) {
         if (lists[list] == &build->compiler->after) {
- words_add(&command, build->report ? "-cubin" : "-shared");
+            words_add(&command, build->report ? "-cubin" : "-shared");
             words_add(&command, "%s", path_name(path));
             words_add(&command, "-o");
             words_add(&command, "%s", path_name(product));
@@ -152,8 +152,8 @@ static bool make_module(const char *folder, const char *product, void *context, 
                     process_run(command.items, folder, COMPILE_SECONDS, &outcome, error) &&
                     (outcome.status == 0 || refuse_source(&outcome, error));
     if (ok && build->report)
- text_add_bytes(build->report, outcome.output.data, outcome.output.length);
-text_free(&outcome.output);
+        text_add_bytes(build->report, outcome.output.data, outcome.output.length);
+    text_free(&outcome.output);
     words_free(&command);
     free(path);
     return ok;
@@ -168,7 +168,8 @@ bool compiler_report(const Compiler *compiler, const char *source, Text *report,
     Words flags = {0};
     add_words(&flags, "-Xptxas -v");
     char *folder = folder_create_temporary(error);
-    const bool ok = folder && make_module(folder, "kernel.cubin", &(Build){compiler, source, &flags, report}, error);
+    const bool ok =
+        folder && make_module(folder, "kernel.cubin", &(Build){compiler, source, &flags, report}, error);
     if (folder)
         folder_remove(folder);
     free(folder);

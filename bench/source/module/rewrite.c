@@ -61,12 +61,15 @@ static bool is_read_as_vectors(const Fit *fit, int lane_bytes) {
 static void retype_vectors(Copy *copy, const Slot *slot) {
     const Fit *fit = copy->fit;
     const Type lane = slot->type.record ? slot->type.record->members[0].type : slot->type;
-    const char *new_lane = text_starts_with(slot->retyped, "float") ? "float" : text_equal(slot->retyped, "uint8_t") ? "uchar" : NULL;
+    const char *new_lane = text_starts_with(slot->retyped, "float") ? "float"
+                           : text_equal(slot->retyped, "uint8_t")   ? "uchar"
+                                                                    : NULL;
     const bool has_vectors = new_lane && is_read_as_vectors(fit, lane.bytes);
     for (const Token *token = fit->unit->tokens.items; token->kind != TOKEN_END; token++) {
         const char *word = token->text + (text_starts_with(token->text, "make_") ? strlen("make_") : 0);
         if (has_vectors && text_starts_with(word, lane.name) && word_in(word + strlen(lane.name), "2 3 4"))
-            *replacement_of(copy, token) = arena_format(fit->arena, "%.*s%s%s", (int)(word - token->text), token->text, new_lane, word + strlen(lane.name));
+            *replacement_of(copy, token) = arena_format(fit->arena, "%.*s%s%s", (int)(word - token->text),
+                                                        token->text, new_lane, word + strlen(lane.name));
         else if (is(token, "double") && is(token, lane.name) && text_equal(new_lane, "float"))
             *replacement_of(copy, token) = "float";
         else if (text_equal(slot->retyped, "uchar3") && is(token, "uchar4"))
@@ -90,6 +93,9 @@ void copy_retype(Copy *copy) {
     }
     if (slot)
         retype_vectors(copy, slot);
+    for (const Slot *table = fit->slots; table < fit->slots + fit->slot_count; table++)
+        if (table->holds_coefficients && table->argument && text_equal(table->type.name, "double"))
+            replace(copy, table->memory->site->base, "float");
 }
 
 /* `extern __shared__ float tile[];` becomes a pointer: see kernels/emulation/cuda.h. */

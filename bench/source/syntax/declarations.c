@@ -87,8 +87,7 @@ static const Token *read_declaration(Arena *arena, Declaration *it, const Token 
             return read_function(arena, it, last, token, limit);
         if (is(token, "__global__") && (it->name_count > 0 || !span_is_empty(it->body)))
             return token;
-        if (is_any(token, "struct class union enum") && !is(last, "enum"))
-            in_type = true;
+        in_type |= is_any(token, "struct class union enum");
         if (in_type && is_any(token, "{ : ;") && span_is_empty(it->body)) {
             const bool is_variable =
                 is(token, ";") && !is_any(last - (last > it->head.begin), "struct class");

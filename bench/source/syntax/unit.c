@@ -165,7 +165,11 @@ static bool read_file(Preprocessor *pre, const char *path, int depth) {
     if (!tokens_from_file(pre->unit->arena, path, &raw, pre->error))
         return false;
     Conditions conditions = {.level = {{.is_on = true}}};
-    for (const Token *token = raw.items, *end; token->kind != TOKEN_END; token = end) {
+    const Token *first = raw.items;
+    while (is(raw.items, "%") && first->kind != TOKEN_END &&
+           first->line == raw.items->line) /* a notebook's %%writefile */
+        first++;
+    for (const Token *token = first, *end; token->kind != TOKEN_END; token = end) {
         const bool is_directive = is(token, "#"), is_on = conditions.level[conditions.depth].is_on;
         for (end = token + 1;
              end->kind != TOKEN_END && !(end->starts_line && (is_directive || is(end, "#")));)

@@ -196,7 +196,7 @@ static Value call_unseen(Walker *w, const Token *name, Value *arguments, size_t 
         *PUSH(w->arena, w->trace.filled, w->trace.filled_count) = arguments[0].expr;
     if (is_any(name, "assert static_assert") && count > 0 && !w->rehearsing)
         *PUSH(w->arena, w->trace.assertions, w->trace.assertion_count) = arguments[0].expr;
-Type type;
+    Type type;
     if (text_starts_with(name->text, "make_") && type_built_in(w, name->text + strlen("make_"), &type))
         return value_construct(w, type, arguments, count);
     if (count == 2 && is_any(name, "min max umin umax fmin fmax fminf fmaxf MIN MAX"))
@@ -233,7 +233,7 @@ static void walk_launch(Walker *w, HostLaunch launch) {
 }
 
 Value walk_call(Walker *w, const Token *name) {
-    HostLaunch call = {.name = name};
+    HostLaunch call = {.name = name, .is_reached = expr_value(w->guard) != 0};
     const Token *end = is(w->at, "<") ? skip_angles(w->at) : NULL;
     if (end && is_any(end, "( << ; ) ,"))
         call.template_arguments = walk_template_arguments(w, &call.template_count);

@@ -111,6 +111,13 @@ Trace trace_host(Unit *unit) {
                           : has_launch(it->body) || (is_authors && !it->is_device))
                 walk_function(&w, it, NULL, 0, NULL, 0);
         }
+    HostLaunch *reached_first = NULL;
+    size_t count = 0;
+    for (int is_reached = 1; is_reached >= 0; is_reached--)
+        for (size_t i = 0; i < w.trace.launch_count; i++)
+            if (w.trace.launches[i].is_reached == is_reached)
+                *PUSH(w.arena, reached_first, count) = w.trace.launches[i];
+    w.trace.launches = reached_first;
     for (size_t i = 0; i < unit->declarations.count; i++) { /* template __global__ void kernel<32>(...); */
         const Declaration *it = &unit->declarations.items[i];
         if (it->is_kernel && span_is_empty(it->body) && is(it->head.end + 1, "<")) {

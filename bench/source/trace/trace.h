@@ -108,6 +108,7 @@ typedef struct HostLaunch {
     const Expr *grid[3], *block[3], *shared;
     Value *arguments;
     size_t argument_count;
+    bool is_reached; /* false in a branch that the file's own values rule out */
 } HostLaunch;
 
 typedef struct Trace {
@@ -120,7 +121,7 @@ typedef struct Trace {
     size_t comparison_count;
     const Expr **assertions;
     size_t assertion_count;
-Loop **loops;
+    Loop **loops;
     size_t loop_count;
     Symbol **constants; /* that have names */
     size_t constant_count;

@@ -13,7 +13,8 @@ static const struct {
     {"uchar char uint8_t int8_t u_char u_int8_t bool byte BYTE stbi_uc png_byte u8", 1, false},
     {"short ushort int16_t uint16_t", 2, false},
     {"int uint unsigned signed int32_t uint32_t u_int u_int32_t u32 i32", 4, false},
-    {"long ulong longlong ulonglong size_t ssize_t ptrdiff_t int64_t uint64_t uintptr_t intptr_t u64 i64", 8, false},
+    {"long ulong longlong ulonglong size_t ssize_t ptrdiff_t int64_t uint64_t uintptr_t intptr_t u64 i64", 8,
+     false},
     {"void", 0, false},
 };
 

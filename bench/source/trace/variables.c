@@ -47,7 +47,8 @@ static void initialise(Walker *w, Value *variable, const char *name, bool may_be
 
 static bool is_set_by_host(const Unit *unit, const Token *name) {
     for (const Token *token = unit->tokens.items; token->kind != TOKEN_END; token++)
-        if (text_starts_with(token->text, "cudaMemcpyToSymbol") && is(token + 1, "(") && is(token + 2, name->text))
+        if (text_starts_with(token->text, "cudaMemcpyToSymbol") && is(token + 1, "(") &&
+            is(token + 2, name->text))
             return true;
     return false;
 }
@@ -59,8 +60,10 @@ static void walk_variable(Walker *w, Site site, bool may_be_named) {
     if (!name)
         return;
     const bool is_shared = span_find(site.specifiers, "__shared__");
-    const bool is_global = w->at_top_level && (span_find(site.specifiers, "__constant__") || is_set_by_host(w->unit, name));
-    const bool keeps_state = w->at_top_level && !is_global && span_find(site.specifiers, "__device__ __managed__") && !type.is_const;
+    const bool is_global =
+        w->at_top_level && (span_find(site.specifiers, "__constant__") || is_set_by_host(w->unit, name));
+    const bool keeps_state = w->at_top_level && !is_global &&
+                             span_find(site.specifiers, "__device__ __managed__") && !type.is_const;
     w->trace.cooperates |= is_shared;
     Value value = value_blank(w, type);
     value.site = array.site;
@@ -73,8 +76,8 @@ static void walk_variable(Walker *w, Site site, bool may_be_named) {
         value.expr = new_memory(w, array, SYMBOL_GLOBAL, name->text, type)->symbol->expr;
         declare_variable(w, name->text, value);
     } else if (keeps_state) {
- declare_variable(w, name->text, value);
-} else {
+        declare_variable(w, name->text, value);
+    } else {
         initialise(w, declare_variable(w, name->text, value), name->text, may_be_named);
     }
 }

@@ -1,5 +1,5 @@
 // says: block 16x16x1 only
-// says: ceil(w/12)
+// says: ceil(width/12)
 // mistake: /__syncthreads/d
 #define RADIUS 2
 #define IN_TILE 16

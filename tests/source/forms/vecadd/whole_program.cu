@@ -1,4 +1,4 @@
-// says: a=a, b=b, sum=c, count=n
+// says: count=n, sum=c, a=a, b=b
 // mistake: s/i < count/i <= count/
 // mistake: s/blockIdx.x \* blockDim.x/blockIdx.x/
 // mistake: s/blockIdx.x \* blockDim.x + //

@@ -1,0 +1,2 @@
+script_tests += ['source/forms']
+gpu_script_tests += ['source/forms']
