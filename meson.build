@@ -34,6 +34,11 @@ settings.set_quoted('PMPP_DATA_FROM_BIN', run_command(
   check: true).stdout().strip())
 settings.set_quoted('PMPP_CUDA_VERSION', cuda_version)
 settings.set_quoted('PMPP_NVCC', have_cuda ? nvcc.full_path() : '')
+arch_list = ''
+foreach arch : nvcc_archs
+  arch_list += '@0@, '.format(arch)
+endforeach
+settings.set('PMPP_NVCC_ARCHS', arch_list + '0')
 settings.set10('PMPP_HAVE_CUDA', false)
 settings.set10('PMPP_HAVE_CPU_DEVICE', false)
 settings.set10('PMPP_HAVE_NPP', have_npp)

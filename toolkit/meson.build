@@ -1,21 +1,36 @@
 # Finds the CUDA Toolkit. nvcc is run by hand and not as a Meson language, because Meson before 1.5 misses
 # changes to a .cu file's headers, asks for architectures that CUDA 13 refuses, and passes -G in debug builds.
-nvcc = find_program('nvcc', dirs: ['/usr/local/cuda/bin', '/opt/cuda/bin'], required: get_option('cuda'))
-have_cuda = nvcc.found()
+# The folders are not given as `dirs`, which some versions of Meson search before the PATH.
+nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', '/opt/cuda/bin/nvcc', required: get_option('cuda'))
 have_npp = false
 cuda_version = ''
 vendor_folders = ['/usr/local/cuda/lib64']
 cuda = dependency('', required: false)
+nvcc_archs = [] # those that it can compile for, as numbers
+obstacle = ''   # why it cannot be used
 
-if have_cuda
+if nvcc.found()
   cuda_version = run_command(nvcc, '--version', check: true).stdout().split('release ')[1].split(',')[0]
   if cuda_version.version_compare('<12')
-    assert(not get_option('cuda').enabled(), 'CUDA ' + cuda_version + ' is too old: 12 or later is needed')
-    warning('CUDA ' + cuda_version + ' is too old (12 or later is needed): building without the CUDA device')
-    have_cuda = false
-    cuda_version = ''
+    obstacle = 'CUDA @0@ is too old: 12 or later is needed'.format(cuda_version)
+  else
+    trial = run_command(nvcc, '-x', 'cu', '-c', '/dev/null', '-o', meson.current_build_dir() / 'trial.o',
+                        check: false)
+    if trial.returncode() == 0
+      subdir('architectures')
+    else
+      obstacle = ('@0@ cannot compile an empty file. If it needs an older GCC, install that and set, say, ' +
+                  'NVCC_PREPEND_FLAGS=-ccbin=g++-12. It says: @1@').format(
+                    nvcc.full_path(), trial.stderr().strip().replace('\n', ' '))
+    endif
   endif
 endif
+if obstacle != ''
+  assert(not get_option('cuda').enabled(), obstacle)
+  warning('building without the CUDA device: ' + obstacle)
+  cuda_version = ''
+endif
+have_cuda = cuda_version != ''
 
 if have_cuda
   # NVIDIA's installer, conda and Debian each lay the toolkit out in their own way.
@@ -37,20 +52,9 @@ if have_cuda
                    cc.find_library('rt'), dl, threads])
 
   nvcc_args = ['-std=c++17', '-O3', '-lineinfo', '-I' + meson.project_source_root(),
-               '-Xcompiler=-fPIC,-Wall,-Wextra']
+               '-Xcompiler=-fPIC,-Wall,-Wextra'] + arch_args
   if get_option('werror')
     nvcc_args += ['--Werror=all-warnings', '-Xcompiler=-Werror']
-  endif
-  portable_arch = ''
-  foreach arch : get_option('gpu_archs')
-    nvcc_args += '-gencode=arch=compute_@0@,code=sm_@0@'.format(arch)
-    portable_arch = arch.endswith('a') ? portable_arch : arch
-  endforeach
-  if portable_arch != ''
-    nvcc_args += '-gencode=arch=compute_@0@,code=compute_@0@'.format(portable_arch)
-  endif
-  if get_option('gpu_archs').contains('90a')
-    nvcc_args += '-DPB_HAVE_SM90A'
   endif
 
   npp_args = []

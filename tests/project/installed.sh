@@ -11,6 +11,8 @@ PMPP_BENCH=$PREFIX/bin/pmpp-bench
 data=$PREFIX/share/pmpp-bench
 need_device
 
+[[ -z $(find "$data" -name meson.build) ]] || die "build files are installed"
+
 expect 0 doctor && has out "$data/kernels"
 expect 0 configs/quick.json --device cpu --filter 'vecadd/*' --out results
 # shellcheck disable=SC2016 # jq's own variable
