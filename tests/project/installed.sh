@@ -4,7 +4,10 @@
 source "$SOURCE_ROOT/tests/common.sh"
 
 if [[ -z ${PREFIX:-} ]]; then
-    meson install -C "$(dirname "$PMPP_BENCH")" --no-rebuild --quiet --destdir "$scratch/a stage"
+    build=$(dirname "$PMPP_BENCH")
+    # `meson test NAME` builds the program alone.
+    [[ -f $build/packaging/pmpp-bench.1 ]] || ninja -C "$build" packaging/pmpp-bench.1
+    meson install -C "$build" --no-rebuild --quiet --destdir "$scratch/a stage"
     PREFIX=$(dirname "$(dirname "$(find "$scratch/a stage" -path '*/bin/pmpp-bench')")")
 fi
 PMPP_BENCH=$PREFIX/bin/pmpp-bench
