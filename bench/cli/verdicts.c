@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LABEL_WIDTH = 11, MOST_NAME_WIDTH = 48 };
+enum { LABEL_WIDTH = 13, MOST_NAME_WIDTH = 48 };
 
 static bool is_same_kernel(const Result *a, const Result *b) {
     return text_equal(a->variant, b->variant) && text_equal(a->workload, b->workload) && text_equal(a->source, b->source);

@@ -122,6 +122,14 @@ static void add_code(Draft *draft, const Fit *fit) {
     text_add_copy(&alone, &copy);
     text_add(&alone, "auto *pb_kernel = &::%s%s;\n", fit->kernel->scope, describe_kernel(fit));
     cJSON_AddStringToObject(draft->sweep.variants->options, KERNEL_ALONE_KEY, arena_take(fit->arena, &alone));
+    const Token *undefined = copy_find_undefined(&copy);
+    if (undefined) {
+        draft->sweep.variants->compile_error = text_format(
+            "It does not compile: %s:%d: %s is declared, but defined neither here nor in a header.",
+            path_name(undefined->file), undefined->line, undefined->text);
+        draft->sweep.variants->flags |= PB_OWN_BLOCK;
+        return;
+    }
     if (unit->reading.arch == 0 && copy_needs_gpu(&copy)) {
         draft->sweep.variants->flags |= PB_GPU_ONLY;
         return;

@@ -1,2 +1,2 @@
-script_tests += ['source/forms']
-gpu_script_tests += ['source/forms']
+script_tests += ['source/flags', 'source/forms']
+gpu_script_tests += ['source/flags', 'source/forms']

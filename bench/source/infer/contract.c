@@ -272,7 +272,7 @@ static void find_zeroing(Fit *fit) {
     if (adds && !fit->contract.zeroes_output)
         remark(
             fit,
-            "It adds to what `%s` holds, and nothing in the file clears that first; if its caller does, pass --zero-output.",
+            "It reads `%s` before writing it, and nothing in the file clears that first; if its caller does, pass --zero-output.",
             output->name);
 }
 

@@ -16,6 +16,8 @@ typedef struct Copy {
 Copy copy_select(const Fit *fit);
 /* The first kept word that is in `list`, or NULL. */
 const Token *copy_find(const Copy *copy, const char *list);
+/* The name of a function that is kept and has no body in any file that was read, or NULL. */
+const Token *copy_find_undefined(const Copy *copy);
 bool unit_declares(const Unit *unit, const char *name);
 /* Whether the whole file can be loaded without running any of the author's code. */
 bool unit_is_inert(const Unit *unit);

@@ -110,6 +110,20 @@ const Token *copy_find(const Copy *copy, const char *list) {
     return NULL;
 }
 
+const Token *copy_find_undefined(const Copy *copy) {
+    const Unit *unit = copy->fit->unit;
+    const Declaration *first = unit->declarations.items, *end = first + unit->declarations.count;
+    for (const Declaration *it = first; it < end; it++) {
+        bool is_defined = it->kind != DECLARES_FUNCTION || it->name_count == 0 ||
+                          !copy->is_kept[index_of(unit, it->all.begin)] || span_find(it->all, "=");
+        for (const Declaration *other = first; other < end && !is_defined; other++)
+            is_defined = !span_is_empty(other->body) && declaration_names(other, it->names[0]->text);
+        if (!is_defined && span_find(it->head, "__device__") && !span_find(it->head, "constexpr const"))
+            return it->names[0];
+    }
+    return NULL;
+}
+
 static bool is_own_namespace(const Unit *unit, const Token *name) {
     for (size_t i = 0; i < unit->declarations.count; i++)
         if (unit->declarations.items[i].kind == DECLARES_SCOPE &&
