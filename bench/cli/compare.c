@@ -129,21 +129,34 @@ static ExitStatus show(const Comparison *comparison, const Format *format, const
     return !out || comparison_write(comparison, all, out, error) ? status : error->status;
 }
 
+/* Both at once, since parsing is most of the work. */
+static bool read_both(const char *const *paths, Results *runs, Error *error) {
+    Error errors[2];
+    bool read[2];
+#pragma omp parallel for num_threads(2)
+    for (int i = 0; i < 2; i++)
+        read[i] = results_read(paths[i], &runs[i], &errors[i]);
+    if (!read[0] || !read[1])
+        *error = errors[read[0] ? 1 : 0];
+    return read[0] && read[1];
+}
+
 static ExitStatus run_compare(const Arguments *arguments, Error *error) {
     const Format *format = find_format(option_value(arguments, "--format"), error);
     Criteria criteria;
-    Results before = results_blank(), after = results_blank();
-    const bool read = format && criteria_from_arguments(arguments, &criteria, error) &&
-                      results_read(arguments->operands[0], &before, error) &&
-                      results_read(arguments->operands[1], &after, error);
-    ExitStatus status = error->status;
-    if (read) {
-        Comparison comparison = comparison_make(&before, &after, criteria);
+    if (!format || !criteria_from_arguments(arguments, &criteria, error))
+        return error->status;
+    Results runs[2];
+    ExitStatus status;
+    if (read_both(arguments->operands, runs, error)) {
+        Comparison comparison = comparison_make(&runs[0], &runs[1], criteria);
         status = show(&comparison, format, arguments, error);
         comparison_free(&comparison);
+    } else {
+        status = error->status;
     }
-    results_free(&before);
-    results_free(&after);
+    results_free(&runs[0]);
+    results_free(&runs[1]);
     return status;
 }
 

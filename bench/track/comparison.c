@@ -157,6 +157,7 @@ static void judge_changes(Comparison *comparison) {
     for (size_t i = 0; i < comparison->count; i++)
         tests += comparison->changes[i].timed;
     const double score = critical_score(tests);
+#pragma omp parallel for schedule(dynamic, 100) if (tests > 1000)
     for (size_t i = 0; i < comparison->count; i++)
         if (comparison->changes[i].timed)
             judge_change(comparison, &comparison->changes[i], score);

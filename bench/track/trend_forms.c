@@ -69,12 +69,17 @@ void text_add_trends(Text *text, const Trends *trends) {
     }
 }
 
+static double bar_of(Estimate time) {
+    return isfinite(time.error_us) ? 2 * time.error_us : 0;
+}
+
 /* The time axis spans at least a tenth of the time, so that noise does not look like an event. */
 static void fit_axes(Drawing *drawing, const Trend *trend) {
     double low = INFINITY, high = 0;
     for (size_t i = 0; i < trend->count; i++) {
-        low = fmin(low, trend->revisions[i].time.us);
-        high = fmax(high, trend->revisions[i].time.us);
+        const Estimate time = trend->revisions[i].time;
+        low = fmin(low, time.us - bar_of(time));
+        high = fmax(high, time.us + bar_of(time));
     }
     const double margin = fmax(0.2 * (high - low), 0.05 * high);
     axis_fit_linear(&drawing->y, fmax(0, low - margin), high + margin);
@@ -110,7 +115,7 @@ static char *draw_trend(const Trend *trend) {
     drawing_start_series(&drawing, "", (Pen){.colour = BLUE, .marker = 1});
     for (size_t i = 0; i < trend->count; i++) {
         const Estimate time = trend->revisions[i].time;
-        const double bar = isfinite(time.error_us) ? 2 * time.error_us : 0;
+        const double bar = bar_of(time);
         drawing_add_point(&drawing, (Point){(double)i, time.us, time.us - bar, time.us + bar, NULL, NULL});
     }
     drawing_start_series(&drawing, "", (Pen){.colour = SILVER, .dash = 1});
