@@ -113,10 +113,13 @@ struct Pipeline {
     };
 
     static __device__ void produce(Shared &shared, const Arguments &arguments) {
+        const int steps = arguments.schedule.steps;
         Cursor next;
+        bool backwards = false; // every other tile, so that it starts on the slices that are still in L2
         arguments.schedule.for_each_tile([&](int index) {
             const Tile tile = arguments.schedule.locate(index);
-            for (int step = 0; step < arguments.schedule.steps; step++, next.advance()) {
+            for (int done = 0; done < steps; done++, next.advance()) {
+                const int step = backwards ? steps - 1 - done : done;
                 Stage &stage = shared.stages[next.stage];
                 ptx::Barrier *full = &shared.full[next.stage];
                 ptx::barrier_wait(&shared.empty[next.stage], next.lap ^ 1);
@@ -128,6 +131,7 @@ struct Pipeline {
                     ptx::tma_multicast(stage.b[box], &arguments.b, (tile.col * BBoxes + box) * BOX,
                                        step * BOX, full, (1 << CLUSTER) - 1);
             }
+            backwards = !backwards;
         });
     }
 
