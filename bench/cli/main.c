@@ -4,10 +4,12 @@
 #include "bench/base/memory.h"
 #include "config.h"
 
-#include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 static void print_help(FILE *stream) {
     fputs("Check CUDA kernels against a reference, time them across block shapes, and say why one wins.\n\n"
@@ -89,16 +91,34 @@ static ExitStatus dispatch(int count, char **words, Error *error) {
     return refuse_command(words[0], error);
 }
 
+/* A closed standard stream would be the next file to be opened, and receive what is meant for the user. */
+static void reserve_standard_streams(void) {
+    int descriptor;
+    do
+        descriptor = open("/dev/null", O_RDWR);
+    while (descriptor >= 0 && descriptor <= STDERR_FILENO);
+    if (descriptor >= 0)
+        close(descriptor);
+}
+
+/* A reader that has stopped listening, such as `head`, is no failure. */
+static bool output_was_lost(void) {
+    struct stat output;
+    fflush(stdout);
+    return ferror(stdout) &&
+           !(fstat(STDOUT_FILENO, &output) == 0 && (S_ISFIFO(output.st_mode) || S_ISSOCK(output.st_mode)));
+}
+
 int main(int argc, char **argv) {
+    reserve_standard_streams();
     /* The locale is left at "C" on purpose: numbers are read and written alike everywhere. */
     signal(SIGPIPE, SIG_IGN); /* a closed pipe or a size limit must not cost the results */
     signal(SIGXFSZ, SIG_IGN);
     Error error = {0};
     ExitStatus status = dispatch(argc - 1, argv + 1, &error);
-    const bool printed = fflush(stdout) == 0 || errno == EPIPE;
-    if (!printed && status == EXIT_OK) {
+    if (output_was_lost() && status == EXIT_OK) {
         status = EXIT_MACHINE;
-        error_set(&error, status, "cannot write to standard output: %s", strerror(errno));
+        error_set(&error, status, "cannot write to standard output");
     }
     if (status != EXIT_OK && error.message[0])
         notice("%s", error.message);

@@ -143,6 +143,12 @@ static bool resume(Run *run, const Plan *whole, Error *error) {
     Results earlier;
     if (!store_recall(&run->store, &earlier, error))
         return false;
+    if (earlier.count > 0 && earlier.device.name && earlier.device.kind != run->results->device.kind) {
+        error_set(error, EXIT_MACHINE, "%s was begun on %s, and cannot be resumed on %s", run->store.folder,
+                  earlier.device.name, run->results->device.name);
+        results_free(&earlier);
+        return false;
+    }
     adopt(run, run->results->run.shard.count > 0 ? &run->plan : whole, &earlier);
     if (run->results->count > 0)
         run->results->ceilings = run->supervisor.ceilings = earlier.ceilings;
@@ -215,7 +221,8 @@ bool sweep_run(Config *config, const SweepRequest *request, Results *results, ch
     Plan whole = {0};
     *results = results_blank();
     bool fine = prepare(&run, error) && plan_expand(config, &whole, error) && open_store(&run, error) &&
-                (!is_resuming(&run) || resume(&run, &whole, error));
+                (!is_resuming(&run) || resume(&run, &whole, error)) &&
+                (!run.store.folder || store_add_device(&run.store, &results->device, error));
     *folder = fine ? xstrdup(run.store.folder) : NULL;
     if (fine) {
         catch_interrupts(true);

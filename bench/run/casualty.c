@@ -77,7 +77,7 @@ static Explanation tell_cause(const Casualty *casualty, Text *reason, Diagnosis 
                              "another block. If it is only slow, raise \"timeout_s\" in the config."};
     }
     if (fault->flood) {
-        text_add(reason, "it printed more than %d KiB", PRINT_LIMIT >> 10);
+        text_add(reason, "one launch printed more than %d KiB", PRINT_LIMIT >> 10);
         return (Explanation){"printf_flood", "Take the printf out, or let one thread alone call it."};
     }
     if (fault->what && fault->kind == FAULT_ADDRESS && (fault->buffer || casualty->step.buffer))
@@ -101,7 +101,7 @@ void casualty_blame(const Casualty *casualty, Result *result) {
     Explanation explanation = tell_cause(casualty, &reason, diagnosis);
     if (step->size)
         text_add(&reason, " at %s", step->size);
-    else if (step->doing)
+    else if (step->doing && !casualty->fault.flood)
         text_add(&reason, " while %s", step->doing);
     if (step->aside)
         text_add(&reason, ". %s", step->aside);

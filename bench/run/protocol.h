@@ -22,7 +22,7 @@ typedef enum RunMode {
     RUN_ONCE,  /* check, then launch once for a profiler, in the NVTX range "capture" */
 } RunMode;
 
-/* The most that one case may print before that counts as a fault. */
+/* The most that one launch may print before that counts as a fault. */
 enum { PRINT_LIMIT = 256 << 10, PRINT_KEPT = 1000 };
 
 typedef struct JobCase {

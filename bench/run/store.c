@@ -11,7 +11,8 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-/* A line is {"journal": VERSION}, {"result": ...} or {"ceilings": ...}. A torn one is passed over. */
+/* A line is {"journal": VERSION}, or a "device", "result" or "ceilings" likewise. A torn one is passed over.
+ */
 static const char JOURNAL[] = "journal.jsonl";
 
 static bool append(Store *store, const char *kind, cJSON *payload, Error *error) {
@@ -27,7 +28,7 @@ static bool append(Store *store, const char *kind, cJSON *payload, Error *error)
 }
 
 bool store_open(Store *store, const char *folder, Error *error) {
-    *store = (Store){xstrdup(folder), -1, -1};
+    *store = (Store){xstrdup(folder), -1, -1, false};
     if (!folder_create(folder, error))
         return false;
     store->lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
@@ -39,6 +40,7 @@ bool store_open(Store *store, const char *folder, Error *error) {
         store->journal = openat(store->lock, JOURNAL, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
     if (store->journal < 0)
         return fail(error, EXIT_MACHINE, "cannot write in %s: %s", folder, strerror(errno));
+    store->journal_was_there = lseek(store->journal, 0, SEEK_END) > 0;
     return append(store, "journal", cJSON_CreateNumber(RESULTS_SCHEMA_VERSION), error);
 }
 
@@ -54,6 +56,10 @@ static void replay_line(const char *line, Results *results) {
     if (payload && text_equal(payload->string, "ceilings") &&
         record_from_json(&ceilings_type, payload, &ceilings, &torn))
         results->ceilings = ceilings;
+    if (payload && text_equal(payload->string, "device")) {
+        record_clear(&device_info_type, &results->device);
+        record_from_json(&device_info_type, payload, &results->device, &torn);
+    }
     cJSON_Delete(json);
 }
 
@@ -98,6 +104,10 @@ bool store_recall(const Store *store, Results *earlier, Error *error) {
     return read;
 }
 
+bool store_add_device(Store *store, const DeviceInfo *device, Error *error) {
+    return append(store, "device", record_to_json(&device_info_type, device), error);
+}
+
 bool store_add_result(Store *store, const Result *result, Error *error) {
     return append(store, "result", record_to_json(&result_type, result), error);
 }
@@ -106,42 +116,58 @@ bool store_add_ceilings(Store *store, const Ceilings *ceilings, Error *error) {
     return append(store, "ceilings", record_to_json(&ceilings_type, ceilings), error);
 }
 
-/* Whether replacing the file would lose a case, or something that cannot be read. */
-static bool would_lose(const char *path, const Results *results) {
-    Results old;
-    Error unreadable;
-    if (!file_exists(path))
-        return false;
-    if (!results_read(path, &old, &unreadable))
-        return true;
+/* Whether `old` has a case, a time or a device that `results` has not. */
+static bool has_more(const Results *old, const Results *results) {
     ResultIndex index = result_index(results);
-    bool lost = false;
-    for (size_t i = 0; i < old.count && !lost; i++)
-        lost = !result_index_find(&index, old.items[i].id);
+    bool more = old->count > 0 && old->device.name && !text_equal(old->device.name, results->device.name);
+    for (size_t i = 0; i < old->count && !more; i++) {
+        const Result *newer = result_index_find(&index, old->items[i].id);
+        more = !newer ||
+               (result_has_time(&old->items[i]) && newer->status == STATUS_OK && !result_has_time(newer));
+    }
     result_index_free(&index);
+    return more;
+}
+
+static bool would_lose(const char *path, const Results *results) {
+    Results old = results_blank();
+    Error unreadable;
+    const bool lost =
+        file_exists(path) && (!results_read(path, &old, &unreadable) || has_more(&old, results));
     results_free(&old);
     return lost;
 }
 
 static bool set_aside(const Store *store, const char *path, Error *error) {
     char *previous = path_join(store->folder, "results.previous.json");
+    for (int copy = 2; file_exists(previous); copy++)
+        text_set(&previous, "%s/results.previous.%d.json", store->folder, copy);
     Text content = {0};
     const bool kept = file_read(path, SIZE_MAX - 1, &content, error) &&
                       file_replace(previous, content.data, content.length, error);
     if (kept)
-        notice("%s held other cases: it is kept as %s", path, previous);
+        notice("%s held other results: it is kept as %s", path, previous);
     text_free(&content);
     free(previous);
     return kept;
+}
+
+/* It stays while it holds what the results do not, as after a killed run of other cases. */
+static void drop_journal(const Store *store, const Results *results) {
+    Results journalled = results_blank();
+    if (store->journal_was_there)
+        replay(store, &journalled);
+    if (!has_more(&journalled, results))
+        unlinkat(store->lock, JOURNAL, 0);
+    results_free(&journalled);
 }
 
 bool store_commit(Store *store, const Results *results, Error *error) {
     char *path = path_join(store->folder, "results.json");
     const bool written =
         (!would_lose(path, results) || set_aside(store, path, error)) && results_write(results, path, error);
-    /* A run that was cut short may follow another, whose results only the journal has. */
-    if (written && (int64_t)results->count >= results->run.planned)
-        unlinkat(store->lock, JOURNAL, 0);
+    if (written)
+        drop_journal(store, results);
     free(path);
     return written;
 }

@@ -50,3 +50,9 @@ expect 2 sweep.json --device cpu --filter '*/32x32x2' --out skipped && has err "
 echo '{"workload": "vecadd", "variants": "naive", "sizes": [1e11], "blocks": 1024, "timeout_s": 3600}' >huge.json
 expect 2 huge.json --device cpu --out huge
 holds huge/results.json '.results[0].reason | test("needs 1.1 TiB of .* memory")'
+
+# Closed and full standard streams.
+"$PMPP_BENCH" sweep.json --device cpu --out closed <&- >&- 2>&- || die "closed streams spoilt a run"
+status=0 && "$PMPP_BENCH" sweep.json --device cpu --out full >/dev/full 2>err || status=$?
+((status == 3)) || die "a lost table exited with $status"
+holds full/results.json '.results[0].status == "ok"'

@@ -21,7 +21,7 @@ holds large/results.json '.ceilings | .empty_us > 0 and .copy_gbps > 0 and .fma_
 
 jq -n --arg folder "$SOURCE_ROOT/tests/run/kernels" '{workload: "vecadd", sweeps: [
     {variants: {source: "\($folder)/many_registers.cu"}, sizes: 5000, blocks: [[256], [1024]]},
-    {variants: ["naive", {source: "\($folder)/skips_when_timed.cu", grid: "1024"}], sizes: 1e8, blocks: 256},
+    {variants: ["naive", {source: "\($folder)/skips_when_timed.cu", launch: {grid: "1024"}}], sizes: 1e8, blocks: 256},
     {variants: "tuned", sizes: 1e7, energy: true}]}' >odd.json
 expect 0 odd.json --device "$DEVICE" --out odd
 holds odd/results.json '.results[0].status == "ok" and (.results[1].reason | test("1024 threads of [0-9]+ registers"))'

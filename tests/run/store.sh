@@ -63,7 +63,15 @@ expect 0 sweep.json --device "$DEVICE" --resume --out whole --filter '*/1000/*' 
 [[ $(samples whole) == "$before" ]] || die "--resume changed a result"
 sweep 2
 expect 0 sweep.json --device "$DEVICE" --resume --out whole --filter '*/1000/*' && has err "0 kept, 2 to run"
+expect 0 sweep.json --device "$DEVICE" --out whole --filter '*/1001/*'
 holds whole/results.previous.json '.results | length == 80'
+holds whole/results.previous.2.json '.results | length == 2'
+
+# A GPU's results are neither resumed on the CPU device nor lost to it.
+mkdir gpu && jq '.device.kind = "cuda" | .device.name = "A GPU"' whole/results.json >gpu/results.json
+expect 3 sweep.json --device cpu --resume --out gpu && has err "was begun on A GPU"
+expect 0 sweep.json --device cpu --out gpu --filter '*/1001/*'
+holds gpu/results.previous.json '.device.name == "A GPU"'
 
 touch file
 expect 3 sweep.json --device "$DEVICE" --out file/inside && has err "cannot create the folder"

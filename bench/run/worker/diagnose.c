@@ -129,13 +129,6 @@ bool diagnose(Worker *worker, Subject *subject, Dataset *dataset, Setup setup, c
     return alive;
 }
 
-static double volume_of(const PbWorkload *workload, const PbProblem *problem) {
-    double volume = 1;
-    for (int i = 0; i < workload->size_count; i++)
-        volume *= (double)problem->size[i];
-    return volume;
-}
-
 /* The next below `side` in ..., 17, 16, 9, 8, 5, 4, 3, 2, 1, 0: each power of two, and one more. */
 static int64_t side_below(int64_t side) {
     int64_t power = 1;
@@ -156,7 +149,8 @@ static bool shorten(Worker *worker, Subject *subject, const ProbeRequest *reques
         PbProblem problem = *smallest;
         for (int i = 0; i < workload->size_count; i++)
             problem.size[i] = together || i == axis ? side : problem.size[i];
-        if (!probe_admit(request, &problem) || volume_of(workload, &problem) >= volume_of(workload, smallest))
+        if (!probe_admit(request, &problem) ||
+            problem_volume(workload, &problem) >= problem_volume(workload, smallest))
             continue;
         Dataset dataset;
         Trial trial = {0};

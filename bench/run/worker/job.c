@@ -99,10 +99,13 @@ static void admit_all(Phases *phases) {
         worker_announce(worker, subject, "being loaded", LOAD_LIMIT_SECONDS);
         subject->result->facts.fits_l2 =
             dataset_device_bytes(&phases->dataset) <= (double)worker->info.l2_bytes;
-        if (!admit(worker, subject, &why))
-            worker_skip(worker, subject, why.text);
-        else if (!fits)
-            worker_skip(worker, subject, too_large.text);
+        const bool admitted = admit(worker, subject, &why);
+        if (!subject->kernel && subject->entry->variant.module) {
+            result_set_status(subject->result, STATUS_COMPILE_ERROR, "%s", why.text);
+            worker_settle(worker, subject);
+        } else if (!admitted || !fits) {
+            worker_skip(worker, subject, admitted ? too_large.text : why.text);
+        }
     }
 }
 
@@ -153,7 +156,7 @@ static bool save_picture(Phases *phases, const Subject *subject) {
 
 static bool check_full(Phases *phases, Subject *subject) {
     const Job *job = phases->worker->job;
-    if (!verify_full(phases->worker, subject, &phases->dataset, AT_OWN_SIZE))
+    if (!verify_full(phases->worker, subject, &phases->dataset, BEFORE_TIMING))
         return false;
     const bool wanted =
         job->settings.save_output && job->picture_folder && phases->worker->workload->takes_image;
@@ -192,10 +195,12 @@ static bool draw_inputs(Phases *phases, bool second) {
 static bool use_device(Phases *phases) {
     Worker *worker = phases->worker;
     const double before = worker->fraction, share = 0.4;
-    bool alive = true;
-    if (worker->job->mode == RUN_ONCE) {
+    if (worker->job->mode == RUN_CHECK || !any_open(phases))
+        return true;
+    bool alive = trial_stage(worker, phases->subjects, &phases->dataset);
+    if (alive && worker->job->mode == RUN_ONCE) {
         alive = capture_subjects(worker, phases->subjects, phases->count);
-    } else if (worker->job->mode == RUN_TIME) {
+    } else if (alive) {
         trace_push("time");
         alive = measure_subjects(worker, phases->subjects, phases->count, share);
         trace_pop();

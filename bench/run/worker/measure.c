@@ -46,7 +46,7 @@ static void record_time(const Worker *worker, Runner *runner, double copy_us, Te
     result->facts.sm_clock_mhz = clocks.sm_clock_mhz > 0 ? clocks.sm_clock_mhz : -1;
     if (runner->gate_failures >= GATE_TRIES)
         text_set(&result->warning, "its launch waits for the device, so the time includes launch latency");
-    if (runner->subject->printed_bytes > 0)
+    if (result->printed)
         text_set(&result->warning, "it prints, and the time includes that");
     if (worker->info.kind == DEVICE_CPU && result->source)
         result_add_note(result,

@@ -25,7 +25,8 @@ static const Pattern FIRST_LAUNCH = {
 static const Pattern NEEDS_ZEROS = {
     "reads_output", "It adds to what the output held before. Sum in a local variable and store that once."};
 static const Pattern NEVER_WRITTEN = {
-    "never_written", "No thread stored anything: look at the bounds check, and at which pointer is written."};
+    "never_written",
+    "No thread stored anything: look at the bounds check, at any early return, and at which pointer is written."};
 static const Pattern TRANSPOSED = {"transposed",
                                    "Rows and columns are swapped: an element is row * width + col."};
 static const Pattern OTHER_PROBLEM = {"other_problem",
@@ -57,6 +58,9 @@ static const Pattern IMPRECISE = {
     "or a rounded constant."};
 static const Pattern LARGE_ONLY = {
     "large_sizes_only", "Look for an index that overflows 32 bits, or a grid or an array of fixed size."};
+static const Pattern SMALL_ONLY = {
+    "small_sizes_only",
+    "It passed at several tiles a side. Look at data smaller than one tile, where the first tile is also the last, and at each remainder that a loop can leave."};
 static const Pattern STALE = {
     "second_inputs", "It depends on the inputs' values, or it keeps a result from an earlier launch."};
 static const Pattern SCATTERED = {"wrong_values",
@@ -92,7 +96,8 @@ static const Pattern *choose(const Evidence *evidence) {
         {evidence->only_square, &ONLY_SQUARE},
         {evidence->varies && !evidence->only_aligned, &RACE},
         {evidence->needs_zeros, &NEEDS_ZEROS},
-        {evidence->occasion == AT_OWN_SIZE, &LARGE_ONLY},
+        {evidence->only_large && survey->wrong > survey->total / 1000, &LARGE_ONLY},
+        {evidence->only_tiny, &SMALL_ONLY},
         {survey->not_finite > 0 && !evidence->only_aligned, &NOT_A_NUMBER},
         {is_edges_only(evidence), &EDGES},
         {evidence->recognised, &OTHER_PROBLEM},
@@ -101,7 +106,7 @@ static const Pattern *choose(const Evidence *evidence) {
         {survey->unwritten == survey->wrong, &PARTLY_WRITTEN},
         {evidence->approximate && evidence->relative_rms < 3e-3 && survey->wrong > survey->total / 100,
          &IMPRECISE},
-        {evidence->occasion == AFTER_TIMING, &STALE},
+        {evidence->after_timing, &STALE},
     };
     for (int i = 0; i < PB_COUNT(candidates); i++)
         if (candidates[i].holds)
@@ -155,10 +160,10 @@ static void tell_circumstances(const Evidence *evidence, Text *reason) {
         text_add(reason, ". It is right only when square");
     else if (evidence->only_aligned)
         text_add(reason, ". It is right only at multiples of its tile (%s)", evidence->tile);
-    if (evidence->occasion == AT_OWN_SIZE)
-        text_add(reason, ". It is right at small sizes");
-    if (evidence->occasion == AFTER_TIMING)
-        text_add(reason, ". It passed on the first inputs, and failed on new ones");
+    if (evidence->only_large || evidence->only_tiny)
+        text_add(reason, ". It passed at %s sizes", evidence->only_large ? "smaller" : "larger");
+    if (evidence->after_timing)
+        text_add(reason, ". It passed at first, and failed when checked again on new inputs");
     if (evidence->recognised)
         text_add(reason, ": %s", evidence->neighbour.text);
 }

@@ -5,10 +5,8 @@
 #include "bench/run/worker/survey.h"
 #include "bench/run/worker/trial.h"
 
-typedef enum Occasion { AT_SMALL_SIZE, AT_OWN_SIZE, AFTER_TIMING } Occasion;
-
 typedef struct Evidence {
-    Occasion occasion;
+    bool after_timing;
     Finding finding;
     const char *buffer;
     int rank;
@@ -23,7 +21,8 @@ typedef struct Evidence {
     PbMessage neighbour; /* the problem that it does solve, if `recognised` */
     /* What the small sizes showed together: where it is right, if that is a rule. */
     bool only_square, only_aligned;
-    const char *tile; /* "width a multiple of 16, height of 16" */
+    bool only_tiny, only_large; /* where it is wrong: below and above the sizes that it has passed */
+    const char *tile;           /* "width a multiple of 16, height of 16" */
 } Evidence;
 
 /* Sets the status, the reason, and the diagnosis's pattern and hint. Its size must be set already. */

@@ -13,6 +13,7 @@ enum {
 typedef enum Remainder {
     NO_REMAINDER,
     ODD_REMAINDER,
+    REMAINDER_OF_TWOS, /* even, but no multiple of four */
     /* Ragged, yet a buffer's bytes are a multiple of PB_ALIGNMENT, so that its end touches the guard. */
     REMAINDER_OF_FOURS,
 } Remainder;
@@ -33,13 +34,17 @@ bool probe_admit(const ProbeRequest *request, PbProblem *problem) {
     return !workload->validate || workload->validate(workload, problem, &why);
 }
 
-static bool is_affordable(const ProbeRequest *request, const PbProblem *problem) {
-    const PbWorkload *workload = request->workload;
-    PbBuffer buffers[PB_MAX_BUFFERS];
+double problem_volume(const PbWorkload *workload, const PbProblem *problem) {
     double volume = 1;
     for (int i = 0; i < workload->size_count; i++)
         volume *= (double)problem->size[i];
-    if (volume > 0x1p40) /* so that nothing below can overflow */
+    return volume;
+}
+
+bool probe_is_affordable(const ProbeRequest *request, const PbProblem *problem) {
+    const PbWorkload *workload = request->workload;
+    PbBuffer buffers[PB_MAX_BUFFERS];
+    if (problem_volume(workload, problem) > 0x1p40) /* so that nothing below can overflow */
         return false;
     for (int i = workload->buffers(workload, problem, buffers); i-- > 0;)
         if (pb_volume(buffers[i].extent) > ELEMENT_LIMIT)
@@ -69,7 +74,7 @@ static int64_t side_from(int64_t least, int64_t unit, Remainder remainder, int a
         return pb_round_up(least, unit);
     if (remainder == ODD_REMAINDER)
         return (least + 3 + 2 * (int64_t)axis) | 1;
-    return (pb_round_up(least, 8) + 8 * (int64_t)axis) | 4;
+    return (pb_round_up(least, 8) + 8 * (int64_t)axis) | (remainder == REMAINDER_OF_TWOS ? 2 : 4);
 }
 
 /* `tiles` of them along each size, but no more than `cap` elements along any but the long one. */
@@ -97,20 +102,18 @@ static bool fit(const ProbeRequest *request, Shape shape, PbProblem *problem) {
     for (int64_t cap = 4 * (int64_t)LONGEST_UNIT; cap >= 1; cap /= 2)
         for (int64_t tiles = 2; tiles >= 1; tiles--) {
             *problem = build(request, shape, tiles, cap);
-            if (probe_admit(request, problem) && is_affordable(request, problem))
+            if (probe_admit(request, problem) && probe_is_affordable(request, problem))
                 return true;
         }
     return false;
 }
 
-static int add_probe(const ProbeRequest *request, Shape shape, Probe *probes, int count) {
-    Probe probe = {.square = true, .aligned = true, .guarded = shape.guarded};
-    if (!fit(request, shape, &probe.problem))
-        return count;
+static int add_probe(const ProbeRequest *request, Probe probe, Probe *probes, int count) {
+    probe.square = probe.aligned = true;
     for (int axis = 0; axis < request->workload->size_count; axis++) {
-        probe.square &= probe.problem.size[axis] == probe.problem.size[0];
-        probe.aligned &=
-            probe.problem.size[axis] % (request->tile[axis] > 0 ? request->tile[axis] : UNKNOWN_TILE) == 0;
+        const int64_t side = probe.problem.size[axis];
+        probe.square &= side == probe.problem.size[0];
+        probe.aligned &= side % (request->tile[axis] > 0 ? request->tile[axis] : UNKNOWN_TILE) == 0;
     }
     for (int i = 0; i < count; i++)
         if (memcmp(probes[i].problem.size, probe.problem.size, sizeof probe.problem.size) == 0) {
@@ -121,18 +124,36 @@ static int add_probe(const ProbeRequest *request, Shape shape, Probe *probes, in
     return count + 1;
 }
 
+static int add_shape(const ProbeRequest *request, Shape shape, Probe *probes, int count) {
+    Probe probe = {.guarded = shape.guarded};
+    return fit(request, shape, &probe.problem) ? add_probe(request, probe, probes, count) : count;
+}
+
+/* Over the turns, each axis is 1 once and has each remainder by four but 0. */
+static int add_tiny(const ProbeRequest *request, int turn, Probe *probes, int count) {
+    static const int64_t sides[TINY_PROBES] = {6, 5, 3, 2, 1};
+    Probe probe = {.problem = *request->problem, .tiny = true};
+    for (int axis = 0; axis < request->workload->size_count; axis++)
+        probe.problem.size[axis] = sides[(turn + 2 * axis) % TINY_PROBES];
+    const bool usable = probe_admit(request, &probe.problem) && probe_is_affordable(request, &probe.problem);
+    return usable ? add_probe(request, probe, probes, count) : count;
+}
+
 int probes_choose(const ProbeRequest *request, Probe *probes) {
     const int axes = request->workload->size_count;
     if (request->workload->fixed_data)
         return 0;
     int count = 0;
     if (axes > 1)
-        count = add_probe(request, (Shape){NO_LONG_AXIS, NO_REMAINDER, false}, probes, count);
-    count = add_probe(request, (Shape){0, NO_REMAINDER, true}, probes, count);
+        count = add_shape(request, (Shape){NO_LONG_AXIS, NO_REMAINDER, false}, probes, count);
+    count = add_shape(request, (Shape){0, NO_REMAINDER, true}, probes, count);
     if (axes > 1)
-        count = add_probe(request, (Shape){NO_LONG_AXIS, ODD_REMAINDER, false}, probes, count);
-    count = add_probe(request, (Shape){axes - 1, REMAINDER_OF_FOURS, true}, probes, count);
+        count = add_shape(request, (Shape){NO_LONG_AXIS, ODD_REMAINDER, false}, probes, count);
+    count = add_shape(request, (Shape){axes - 1, REMAINDER_OF_FOURS, true}, probes, count);
     for (int axis = 0; axis < axes; axis++)
-        count = add_probe(request, (Shape){axis, ODD_REMAINDER, axis == 0}, probes, count);
+        count = add_shape(request, (Shape){axis, ODD_REMAINDER, axis == 0}, probes, count);
+    count = add_shape(request, (Shape){0, REMAINDER_OF_TWOS, false}, probes, count);
+    for (int turn = 0; turn < TINY_PROBES; turn++)
+        count = add_tiny(request, turn, probes, count);
     return count;
 }

@@ -5,12 +5,13 @@
 
 #include "kernels/workload.h"
 
-enum { MAX_PROBES = PB_MAX_SIZES + 4 };
+enum { TINY_PROBES = 5, MAX_PROBES = PB_MAX_SIZES + 5 + TINY_PROBES };
 
 typedef struct Probe {
     PbProblem problem;
     bool square;  /* all its sizes are equal */
     bool aligned; /* all are multiples of the tile */
+    bool tiny;    /* a few elements a side, and so within one tile */
     bool guarded; /* also to be run against unmapped memory */
 } Probe;
 
@@ -28,5 +29,10 @@ int probes_choose(const ProbeRequest *request, Probe *probes);
 
 /* Raises a problem to a size that the workload and the kernel are both defined at. False if there is none. */
 bool probe_admit(const ProbeRequest *request, PbProblem *problem);
+
+/* Whether a problem is small enough to be a probe. */
+bool probe_is_affordable(const ProbeRequest *request, const PbProblem *problem);
+
+double problem_volume(const PbWorkload *workload, const PbProblem *problem);
 
 #endif

@@ -86,8 +86,8 @@ bool worker_collect_prints(Worker *worker, Subject *subject) {
         char start[PRINT_KEPT + 1] = {0};
         if (!subject->result->printed && pread(STDOUT_FILENO, start, PRINT_KEPT, 0) > 0)
             subject->result->printed = text_printable(start);
-        subject->printed_bytes += output.st_size;
-        if (subject->printed_bytes > PRINT_LIMIT)
+
+        if (output.st_size > PRINT_LIMIT)
             return send_fault(worker, &(FaultReport){.kind = FAULT_OTHER, .what = "flood", .flood = true});
     }
     return ftruncate(STDOUT_FILENO, 0) == 0 || worker_stop(worker, "the worker cannot empty its own output");

@@ -8,6 +8,8 @@
 /* Any byte is a valid pixel, so it takes two fills to show that one was never written. As floats both are
  * huge but finite: a kernel may rightly multiply its old output by a beta of zero. */
 enum { POISON_A = 0xFE, POISON_B = 0x5B };
+/* As a float, 0.747: for a kernel that does less when its output looks finished, as it does when timed. */
+enum { POISON_PLAUSIBLE = 0x3F };
 
 typedef enum Placement {
     PLACE_ROOMY, /* with mapped memory all round, so that a bad index gives a wrong answer to diagnose */
@@ -49,6 +51,9 @@ static inline bool trial_failed(const Trial *trial) {
 }
 
 bool trial_run(Worker *worker, Subject *subject, Dataset *dataset, Setup setup, Trial *trial);
+
+/* Lays a dataset out as it is timed, whatever the checks have left in the buffers. */
+bool trial_stage(Worker *worker, const Subject *subject, const Dataset *dataset);
 
 /* Makes a slot at least this large, losing its content if it must grow. False if memory is short. */
 bool slot_reserve(Worker *worker, int slot, int64_t bytes);

@@ -50,15 +50,17 @@ static bool try_probe(Examination *exam, int index, Setup setup) {
         return true;
     exam->failing = index;
     exam->failing_setup = setup;
+    exam->evidence.only_tiny = exam->probes[index].tiny;
     exam->evidence.first_launch_only = exam->subject->launches == 2 && trial.finding == FOUND_WRONG_VALUES;
     return diagnose(exam->worker, exam->subject, &exam->datasets[index], setup, &trial, &exam->evidence);
 }
 
 static bool check_values(Examination *exam) {
-    for (int i = 0; i < exam->count; i++) {
+    for (int i = 0; i < exam->count && !(exam->probes[i].tiny && exam->failing >= 0); i++) {
         if (!small_dataset(exam->worker, &exam->probes[i].problem, &exam->datasets[i]))
             return false;
-        for (int pass = 0; pass < 2 && exam->outcome[i] != FAILED; pass++)
+        const int first = exam->probes[i].tiny ? i % 2 : 0, last = exam->probes[i].tiny ? first : 1;
+        for (int pass = first; pass <= last && exam->outcome[i] != FAILED; pass++)
             if (!try_probe(exam, i, setup_for(PLACE_ROOMY, ALL_BUFFERS, pass)))
                 return false;
     }
@@ -111,7 +113,7 @@ static void find_size_rule(Examination *exam) {
         failed_aligned |= failed && probe->aligned;
         failed_easiest |= failed && probe->square && probe->aligned;
     }
-    if (!passed_any || failed_easiest || exam->evidence.first_launch_only)
+    if (!passed_any || failed_easiest || exam->evidence.first_launch_only || exam->evidence.only_tiny)
         return;
     const bool needs_both = failed_square && failed_aligned && !passed_oblong && !passed_ragged;
     exam->evidence.only_aligned = needs_both || (!failed_aligned && !passed_ragged);
@@ -138,12 +140,16 @@ static bool examine(Examination *exam) {
     return true;
 }
 
-bool verify_small(Worker *worker, Subject *subject) {
-    Examination exam = {.worker = worker, .subject = subject, .failing = -1};
-    exam.request = (ProbeRequest){
+static ProbeRequest request_for(const Worker *worker, const Subject *subject) {
+    return (ProbeRequest){
         worker->workload,       subject->kernel,
         &worker->job->problem,  subject->entry->block,
         subject->geometry.tile, worker->info.kind == DEVICE_CPU ? CPU_PROBE_STEPS : GPU_PROBE_STEPS};
+}
+
+bool verify_small(Worker *worker, Subject *subject) {
+    Examination exam = {
+        .worker = worker, .subject = subject, .request = request_for(worker, subject), .failing = -1};
     exam.count = probes_choose(&exam.request, exam.probes);
     exam.evidence.tile = exam.tile = describe_tile(worker->workload, subject->geometry.tile);
     const bool alive = examine(&exam);
@@ -153,29 +159,61 @@ bool verify_small(Worker *worker, Subject *subject) {
     return alive;
 }
 
+static bool exceeds_probes(const ProbeRequest *request) {
+    Probe probes[MAX_PROBES];
+    const int count = probes_choose(request, probes);
+    for (int i = 0; i < count; i++)
+        if (problem_volume(request->workload, &probes[i].problem) >=
+            problem_volume(request->workload, request->problem))
+            return false;
+    return count > 0;
+}
+
+static bool reject(Worker *worker, Subject *subject, Dataset *dataset, Setup setup, const Trial *trial,
+                   Occasion occasion) {
+    const ProbeRequest request = request_for(worker, subject);
+    Evidence evidence = {.after_timing = occasion == AFTER_TIMING,
+                         .only_large = occasion == BEFORE_TIMING && exceeds_probes(&request)};
+    const bool shrinkable = occasion == BEFORE_TIMING && !worker->workload->fixed_data &&
+                            probe_is_affordable(&request, request.problem);
+    if (!diagnose(worker, subject, dataset, setup, trial, &evidence) ||
+        (shrinkable && !diagnose_smallest(worker, subject, &request, request.problem,
+                                          setup_for(PLACE_ROOMY, ALL_BUFFERS, 0))))
+        return false;
+    worker_settle(worker, subject);
+    return true;
+}
+
+static void record_accuracy(const Dataset *dataset, const Accepted *accepted, Result *result) {
+    const double share = (double)accepted->accuracy.off_by_one /
+                         (double)pb_buffer_elements(&dataset->buffer[dataset->count - 1]);
+    result->error = accepted->accuracy;
+    if (accepted->border_unwritten)
+        result_add_note(result, "It leaves the boundary cells unwritten, which is allowed.");
+    if (share > 0.02 && accepted->accuracy.off_by_one > 20)
+        result_add_note(result,
+                        "%.0f%% of its output is one level off, which is allowed; but so many means that it "
+                        "rounds, or has slightly other constants.",
+                        100 * share);
+}
+
 bool verify_full(Worker *worker, Subject *subject, Dataset *dataset, Occasion occasion) {
-    const bool first = occasion == AT_OWN_SIZE;
+    const bool before = occasion == BEFORE_TIMING;
     Trial trial;
     for (int pass = 0; pass < 2; pass++) {
-        Setup setup = setup_for(first ? PLACE_START : PLACE_END, ALL_BUFFERS, pass);
-        setup.fetch = first && pass == 1 && worker->job->settings.save_output;
+        Setup setup = setup_for(before ? PLACE_START : PLACE_END, ALL_BUFFERS, pass);
+        setup.fetch = before && pass == 1 && worker->job->settings.save_output;
+        setup.poison = !before && pass == 1 ? POISON_PLAUSIBLE : setup.poison;
         if (!trial_run(worker, subject, dataset, setup, &trial))
             return false;
         if (trial.finding == FOUND_UNFIT) {
             worker_skip(worker, subject, trial.why.text);
             return true;
         }
-        if (trial_failed(&trial)) {
-            Evidence evidence = {.occasion = worker->workload->fixed_data ? AT_SMALL_SIZE : occasion};
-            if (!diagnose(worker, subject, dataset, setup, &trial, &evidence))
-                return false;
-            worker_settle(worker, subject);
-            return true;
-        }
+        if (trial_failed(&trial))
+            return reject(worker, subject, dataset, setup, &trial, occasion);
     }
-    if (first)
-        subject->result->error = trial.accepted.accuracy;
-    if (first && trial.accepted.border_unwritten)
-        result_add_note(subject->result, "It leaves the boundary cells unwritten, which is allowed.");
+    if (before)
+        record_accuracy(dataset, &trial.accepted, subject->result);
     return true;
 }

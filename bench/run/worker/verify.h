@@ -2,13 +2,15 @@
 #ifndef RUN_WORKER_VERIFY_H
 #define RUN_WORKER_VERIFY_H
 
-#include "bench/run/worker/pattern.h"
+#include "bench/run/worker/trial.h"
+
+typedef enum Occasion { BEFORE_TIMING, AFTER_TIMING } Occasion;
 
 /* At the small sizes of probes.h: first the values, then with each buffer against unmapped memory. */
 bool verify_small(Worker *worker, Subject *subject);
 
-/* At the case's own size, under both poisons. AT_OWN_SIZE leaves the buffers as they are to be timed, at the
- * start of their regions; AFTER_TIMING puts them at the end. */
+/* At the case's own size, under two poisons: with the buffers at the start of their regions before timing,
+ * and at the end after it. */
 bool verify_full(Worker *worker, Subject *subject, Dataset *dataset, Occasion occasion);
 
 #endif

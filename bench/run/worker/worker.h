@@ -42,7 +42,7 @@ typedef struct Subject {
     const PbKernel *kernel;
     PbGeometry geometry; /* at the job's own size */
     int64_t launches;    /* checked ones, so far */
-    int64_t printed_bytes;
+
     double launch_seconds; /* of its last checked launch */
     bool settled;
 } Subject;
