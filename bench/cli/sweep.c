@@ -13,6 +13,7 @@
 #include "bench/source/source.h"
 
 #include <stdlib.h>
+#include <time.h>
 
 const Option sweep_options[] = {
     {"--device", "NAME", "auto (the default), cuda, cuda:N or cpu", false},
@@ -20,20 +21,26 @@ const Option sweep_options[] = {
     {0},
 };
 
-/* The one global: a signal handler can reach nothing else. */
+/* The second of the first interrupt, or 0. A global, since a signal handler can reach nothing else. */
 static volatile sig_atomic_t interrupted;
 
+/* `timeout` sends its signal twice at once. Only one that comes seconds later is a user who will not wait. */
 static void note_interrupt(int number) {
-    (void)number;
-    interrupted = 1;
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    const int second = 1 + (int)(now.tv_sec % (1 << 30));
+    if (!interrupted) {
+        interrupted = second;
+    } else if (second > interrupted + 1) {
+        signal(number, SIG_DFL);
+        raise(number);
+    }
 }
 
-/* A second signal ends the program at once; the journal still has everything. */
 static void catch_interrupts(bool on) {
     const int signals[] = {SIGINT, SIGTERM, SIGHUP};
     for (int i = 0; i < PB_COUNT(signals); i++) {
-        const struct sigaction action = {.sa_handler = on ? note_interrupt : SIG_DFL,
-                                         .sa_flags = SA_RESETHAND};
+        const struct sigaction action = {.sa_handler = on ? note_interrupt : SIG_DFL};
         struct sigaction before;
         if (sigaction(signals[i], &action, &before) == 0 && before.sa_handler == SIG_IGN)
             sigaction(signals[i], &before, NULL); /* as under nohup */
@@ -125,7 +132,10 @@ static void adopt(Run *run, const Plan *plan, const Results *earlier) {
         for (const Case *entry = group->cases; entry < group->cases + group->case_count; entry++) {
             const Result *old = result_index_find(&index, entry->id);
             char *fingerprint = fingerprint_of_case(shared, entry);
-            if (old && text_equal(old->fingerprint, fingerprint))
+            /* A skip costs nothing to decide again, and its cause, such as a lack of memory, may have passed.
+             */
+            if (old && text_equal(old->fingerprint, fingerprint) && old->status != STATUS_SKIPPED &&
+                !result_is_unjudged(old))
                 results_add(run->results, result_copy(old));
             free(fingerprint);
         }
@@ -209,9 +219,13 @@ static bool run_and_write(Run *run, const Plan *whole, double started, Error *er
     Error *writing = complete ? error : &later;
     const bool written = store_commit(&run->store, results, writing) &&
                          report_write_outputs(results, run->store.folder, writing);
-    if (!complete)
+    if (!complete) {
+        Text folder = {0};
+        text_add_shell_word(&folder, run->store.folder);
         error_set(error, error->status, "%s after %zu of %lld cases: add `--resume --out %s` to go on",
-                  error->message, results->count, (long long)results->run.planned, run->store.folder);
+                  error->message, results->count, (long long)results->run.planned, folder.data);
+        text_free(&folder);
+    }
     return complete && written;
 }
 
@@ -239,12 +253,17 @@ bool sweep_run(Config *config, const SweepRequest *request, Results *results, ch
 
 ExitStatus sweep_exit_status(const Results *results, Error *error) {
     bool ran = results->run.shard.count > 0; /* a shard may well get nothing to run */
+    bool unjudged = false;
     for (size_t i = 0; i < results->count; i++) {
-        if (status_is_failure(results->items[i].status))
+        const Result *result = &results->items[i];
+        if (status_is_failure(result->status) && !result_is_unjudged(result))
             return EXIT_KERNEL;
-        ran |= results->items[i].status == STATUS_OK;
+        unjudged |= result_is_unjudged(result);
+        ran |= result->status == STATUS_OK;
     }
-    if (!ran)
+    if (unjudged)
+        error_set(error, EXIT_MACHINE, "some cases could not be judged");
+    else if (!ran)
         error_set(error, EXIT_INPUT, "nothing ran: every case was skipped");
-    return ran ? EXIT_OK : EXIT_INPUT;
+    return unjudged ? EXIT_MACHINE : ran ? EXIT_OK : EXIT_INPUT;
 }

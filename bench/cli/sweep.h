@@ -25,7 +25,8 @@ bool sweep_run(Config *config, const SweepRequest *request, Results *results, ch
 /* The cases that the request chooses from a config whose sources have been prepared. */
 bool sweep_plan(const Config *config, const SweepRequest *request, Plan *plan, Shard *shard, Error *error);
 
-/* EXIT_KERNEL if a case failed; EXIT_INPUT, with a message, if all were skipped. */
+/* EXIT_KERNEL if a kernel failed. Else, with a message: EXIT_MACHINE if a case could not be judged, and
+ * EXIT_INPUT if all were skipped. */
 ExitStatus sweep_exit_status(const Results *results, Error *error);
 
 #endif

@@ -9,6 +9,8 @@
 
 /* Medians repeat between processes to about this, however tight their own bounds are. */
 static const double TIE_MARGIN = 0.01;
+/* With few samples the bounds are the extremes, and one slow sample would tie everything. */
+static const double NOISY_TIE_MARGIN = 0.1;
 
 static int by_group_variant_time(const void *a, const void *b) {
     const Result *x = *(Result *const *)a, *y = *(Result *const *)b;
@@ -19,8 +21,8 @@ static int by_group_variant_time(const void *a, const void *b) {
 }
 
 static bool is_tied(const Result *fastest, const Result *other) {
-    return other->time_us.low <= fastest->time_us.high ||
-           other->time_us.median <= fastest->time_us.median * (1 + TIE_MARGIN);
+    const bool overlap = other->time_us.low <= fastest->time_us.high;
+    return other->time_us.median <= fastest->time_us.median * (1 + (overlap ? NOISY_TIE_MARGIN : TIE_MARGIN));
 }
 
 static void set_ceiling(Result *result, const Ceilings *ceilings) {

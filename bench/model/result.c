@@ -198,3 +198,7 @@ void result_add_note(Result *result, const char *format, ...) {
 bool result_has_time(const Result *result) {
     return result->status == STATUS_OK && result->time_us.median > 0;
 }
+
+bool result_is_unjudged(const Result *result) {
+    return text_equal(result->diagnosis.pattern, PATTERN_UNJUDGED);
+}

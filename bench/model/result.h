@@ -125,4 +125,8 @@ void result_add_note(Result *result, const char *format, ...) PRINTF_LIKE(2);
 
 bool result_has_time(const Result *result);
 
+/* The pattern of a `fault` that is the reference's or the machine's, and says nothing of the kernel. */
+#define PATTERN_UNJUDGED "harness"
+bool result_is_unjudged(const Result *result);
+
 #endif

@@ -191,6 +191,10 @@ bool results_read(const char *path, Results *results, Error *error) {
     bool read = file_read(file, RESULTS_FILE_LIMIT, &text, error);
     if (read && !(read = results_parse(text.data, text.length, results, error)))
         error_prefix(error, "%s: ", file);
+    char *journal = path_join(path, "journal.jsonl");
+    if (!file_exists(file) && file_exists(journal))
+        error_set(error, EXIT_INPUT, "%s holds a run that was killed: run it again with --resume", path);
+    free(journal);
     text_free(&text);
     free(file);
     return read;

@@ -105,10 +105,12 @@ void casualty_blame(const Casualty *casualty, Result *result) {
         text_add(&reason, " while %s", step->doing);
     if (step->aside)
         text_add(&reason, ". %s", step->aside);
-    if (step->index == NO_CASE && !step->many_cases)
-        explanation = (Explanation){"harness", casualty_was_killed(casualty)
-                                                   ? "The kernel is not to blame. Memory may have run out."
-                                                   : "The kernel is not to blame, and has not been judged."};
+    if (step->index == NO_CASE || casualty_was_killed(casualty))
+        explanation = (Explanation){
+            PATTERN_UNJUDGED,
+            casualty_was_killed(casualty)
+                ? "Something outside killed the worker, perhaps for lack of memory. The kernel has not been judged."
+                : "The kernel is not to blame, and has not been judged."};
 
     const bool library_refused =
         result->vendor && casualty->fault.what && casualty->fault.kind == FAULT_REFUSED;

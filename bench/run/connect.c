@@ -3,7 +3,6 @@
 
 #include "bench/device/trace.h"
 
-#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -62,6 +61,5 @@ void supervisor_close(Supervisor *supervisor) {
     /* A profiler writes its report as the worker ends. */
     child_stop(&supervisor->child, trace_profiler() == PROFILER_NONE ? 10 : 600);
     record_clear(&device_info_type, &supervisor->device);
-    tdestroy(supervisor->probed, free);
-    supervisor->probed = NULL;
+    memo_free(&supervisor->memo);
 }

@@ -1,3 +1,3 @@
-bench_sources += files('casualty.c', 'channel.c', 'child.c', 'connect.c', 'fingerprint.c', 'protocol.c',
-                       'store.c', 'supervisor.c')
+bench_sources += files('casualty.c', 'channel.c', 'child.c', 'connect.c', 'fingerprint.c', 'memo.c',
+                       'protocol.c', 'store.c', 'supervisor.c')
 subdir('worker')

@@ -1,15 +1,11 @@
 #include "bench/run/supervisor.h"
 
-#include "bench/base/hash.h"
 #include "bench/base/memory.h"
 #include "bench/base/process.h"
 #include "bench/device/trace.h"
 #include "bench/run/casualty.h"
 
-#include <inttypes.h>
-#include <search.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* The most cases that are sampled in the same rounds, and so the most that a power cut can cost. */
 enum { JOB_LIMIT = 256, TICK_MILLISECONDS = 100 };
@@ -27,35 +23,8 @@ typedef struct Shift {
     Casualty casualty; /* filled in as if the worker were about to be lost */
     double deadline;
     bool done;
-    bool killed_before;
+    bool retried;
 } Shift;
-
-/* All that the checks at small sizes depend on. */
-static char *probe_key(const Group *group, const Case *entry) {
-    uint64_t hash = hash_text(hash_text(0, entry->variant->symbol), entry->variant->module);
-    for (int i = 0; i < group->workload->param_count; i++) {
-        const PbValue *value = &group->problem.param[i];
-        hash = hash_text(hash_bytes(hash, &value->number, sizeof value->number), value->text);
-    }
-    hash = hash_bytes(hash, &entry->block, sizeof entry->block);
-    return text_format("%p %" PRId64 " %" PRIx64, (const void *)group->workload, group->settings->seed, hash);
-}
-
-static int by_text(const void *a, const void *b) {
-    return strcmp(a, b);
-}
-
-static bool was_probed(const Supervisor *supervisor, const Group *group, const Case *entry) {
-    char *key = probe_key(group, entry);
-    const bool found = tfind(key, &supervisor->probed, by_text) != NULL;
-    free(key);
-    return found;
-}
-
-static void remember_probed(Supervisor *supervisor, const Group *group, const Case *entry) {
-    if (!was_probed(supervisor, group, entry))
-        tsearch(probe_key(group, entry), &supervisor->probed, by_text); // NOLINT(clang-analyzer-unix.Malloc)
-}
 
 static bool is_open(const Shift *shift, int64_t index) {
     return index >= 0 && index < (int64_t)shift->job.case_count && !shift->settled[index];
@@ -66,6 +35,8 @@ static bool settle(Shift *shift, int64_t index, Result *result, Error *error) {
     const Result taken = *result;
     *result = result_blank();
     shift->settled[index] = true;
+    if (status_is_failure(taken.status) && !result_is_unjudged(&taken))
+        memo_add(&shift->supervisor->memo, shift->group, shift->entries[index], &taken);
     return shift->observer->result(shift->observer->context, shift->group, shift->entries[index], taken,
                                    error);
 }
@@ -109,7 +80,7 @@ static bool take_message(Shift *shift, const cJSON *payload, Error *error) {
     if (text_equal(kind, "stop"))
         return fail(error, EXIT_MACHINE, "%s", cJSON_IsString(payload) ? payload->valuestring : kind);
     if (text_equal(kind, "probed") && is_open(shift, payload->valueint))
-        remember_probed(supervisor, shift->group, shift->entries[payload->valueint]);
+        memo_add(&supervisor->memo, shift->group, shift->entries[payload->valueint], NULL);
     shift->done = text_equal(kind, "done");
     return true;
 }
@@ -162,8 +133,11 @@ static bool account_for_loss(Shift *shift, Error *error) {
     Child *child = &shift->supervisor->child;
     casualty->printed = child_printed(child);
     casualty->wait_status = child_stop(child, casualty->overdue || casualty->fault.what ? 0 : 5);
-    if (casualty_was_killed(casualty) && !shift->killed_before)
-        return shift->killed_before = true;
+    /* A loss that no kernel was running at may still be the late work of one, or of something outside. */
+    const bool blameless =
+        casualty->step.index == NO_CASE && !casualty->step.many_cases && !casualty->overdue;
+    if ((blameless || casualty_was_killed(casualty)) && !shift->retried)
+        return shift->retried = true;
     if (casualty->step.many_cases && !shift->job.one_by_one)
         return shift->job.one_by_one = true;
     if (is_open(shift, casualty->step.index))
@@ -202,8 +176,10 @@ static bool work_shift(Shift *shift, Error *error) {
     Supervisor *supervisor = shift->supervisor;
     if (!supervisor->child.pid && !replace_worker(supervisor, error))
         return false;
-    for (size_t i = 0; i < shift->job.case_count; i++)
-        shift->cases[i].probed = was_probed(supervisor, shift->group, shift->entries[i]);
+    for (size_t i = 0; i < shift->job.case_count; i++) {
+        const Result *known = memo_find(&supervisor->memo, shift->group, shift->entries[i]);
+        shift->cases[i].probed = known && known->status == STATUS_OK;
+    }
     shift->job.ceilings = supervisor->ceilings;
     shift->casualty = casualty_blank();
     record_init(&outcome_type, &shift->suspect);
@@ -220,10 +196,13 @@ static bool work_shift(Shift *shift, Error *error) {
 /* Adds a case to the job, unless its verdict needs no device. */
 static bool enlist(Shift *shift, const Case *entry, Error *error) {
     Result result = result_for_case(shift->group, entry);
+    const Result *known = memo_find(&shift->supervisor->memo, shift->group, entry);
     if (entry->variant->compile_error)
         result_set_status(&result, STATUS_COMPILE_ERROR, "%s", entry->variant->compile_error);
     else if (entry->skip_reason)
         result_set_status(&result, STATUS_SKIPPED, "%s", entry->skip_reason);
+    else if (known && known->status != STATUS_OK)
+        memo_apply(known, &result);
     if (result.reason)
         return shift->observer->result(shift->observer->context, shift->group, entry, result, error);
     shift->entries[shift->job.case_count] = entry;
@@ -247,7 +226,7 @@ bool supervisor_run(Supervisor *supervisor, const Group *group, const Observer *
     for (size_t next = 0; fine && next < group->case_count;) {
         while (fine && next < group->case_count && shift->job.case_count < JOB_LIMIT)
             fine = enlist(shift, &group->cases[next++], error);
-        shift->job.one_by_one = shift->killed_before = false;
+        shift->job.one_by_one = shift->retried = false;
         while (fine && shift->job.case_count > 0)
             fine = work_shift(shift, error);
     }

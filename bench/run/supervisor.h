@@ -4,6 +4,7 @@
 #define RUN_SUPERVISOR_H
 
 #include "bench/run/child.h"
+#include "bench/run/memo.h"
 #include "bench/run/protocol.h"
 
 #include <signal.h>
@@ -25,7 +26,7 @@ typedef struct Supervisor {
     Ceilings ceilings;
     RunMode mode;
     const char *picture_folder; /* where output pictures go, or NULL */
-    void *probed;               /* a tree of the kernels and blocks that have passed at the small sizes */
+    Memo memo;
 } Supervisor;
 
 /* `device` is auto, cuda, cuda:N or cpu; with NULL or auto, it says so if it falls back to the CPU. */

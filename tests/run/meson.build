@@ -1,5 +1,5 @@
 unit_tests += ['run/probes', 'run/ranking']
-script_tests += ['run/commands', 'run/store']
+script_tests += ['run/commands', 'run/explain', 'run/store']
 gpu_script_tests += ['run/limits']
 
 # Every registered variant, so that a new one is tested with no edit here.

@@ -24,8 +24,9 @@ static void shapes_tie_within_a_percent_or_within_their_bounds(void **state) {
     add(&results, "small", "tuned", 200, 0.1);
     add(&results, "large", "naive", 900, 0.1);
     add(&results, "small", "naive", 1, 0.1)->status = STATUS_WRONG;
+    add(&results, "small", "naive", 150, 60);
     results_rank(&results);
-    const bool best[] = {false, true, true, true, true, true, false};
+    const bool best[] = {false, true, true, true, true, true, false, false};
     for (size_t i = 0; i < results.count; i++)
         assert_int_equal(results.items[i].best, best[i]);
     results_free(&results);

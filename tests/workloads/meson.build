@@ -1,8 +1,8 @@
 # Each reference against small worked values.
 foreach workload : workloads
-  if fs.is_file(workload + '.c')
-    unit_tests += 'workloads/' + workload
-  endif
+  unit_tests += 'workloads/' + workload
 endforeach
-script_tests += 'workloads/matmul_tuned'
-gpu_script_tests += 'workloads/matmul_tuned'
+
+# The fastest kernels, at sizes that reach each of their paths.
+script_tests += ['workloads/matmul_tuned', 'workloads/streaming_tuned']
+gpu_script_tests += ['workloads/matmul_tuned', 'workloads/streaming_tuned']

@@ -88,7 +88,7 @@ static void add_method(Page *page, const Report *report) {
     words_add(
         &method,
         "A time is the median of samples taken in shuffled rounds. A block shape is tied with the best if "
-        "their medians' 95%% bounds overlap, or if it is within 1%%.");
+        "it is within 1%%, or within 10%% and their medians' 95%% bounds overlap.");
     words_add(&method,
               "GFLOP/s and GB/s count the problem's own work: each input read once and each output written "
               "once, whatever the kernel does.");

@@ -197,7 +197,11 @@ static bool use_device(Phases *phases) {
     const double before = worker->fraction, share = 0.4;
     if (worker->job->mode == RUN_CHECK || !any_open(phases))
         return true;
-    bool alive = trial_stage(worker, phases->subjects, &phases->dataset);
+    int64_t workspace_bytes = 0;
+    for (const Subject *subject = phases->subjects; subject < phases->subjects + phases->count; subject++)
+        if (!subject->settled && subject->geometry.workspace_bytes > workspace_bytes)
+            workspace_bytes = subject->geometry.workspace_bytes;
+    bool alive = trial_stage(worker, phases->subjects, &phases->dataset, workspace_bytes);
     if (alive && worker->job->mode == RUN_ONCE) {
         alive = capture_subjects(worker, phases->subjects, phases->count);
     } else if (alive) {

@@ -93,10 +93,11 @@ static bool load_all(Worker *worker, const Dataset *dataset, int poison, Fault *
            worker->ops->fill(worker->device, workspace->data, poison, workspace->bytes, fault);
 }
 
-bool trial_stage(Worker *worker, const Subject *subject, const Dataset *dataset) {
+bool trial_stage(Worker *worker, const Subject *subject, const Dataset *dataset, int64_t workspace_bytes) {
     Fault fault;
     worker_announce(worker, NULL, "placing the buffers", worker_host_limit(worker, &dataset->problem));
-    if (!place_all(worker, subject, dataset, 0, (Setup){.placement = PLACE_START, .buffer = ALL_BUFFERS}))
+    if (!place_all(worker, subject, dataset, workspace_bytes,
+                   (Setup){.placement = PLACE_START, .buffer = ALL_BUFFERS}))
         return worker_stop(worker, "the device ran out of memory");
     return load_all(worker, dataset, POISON_A, &fault) || worker_fault(worker, &fault);
 }

@@ -53,7 +53,7 @@ static inline bool trial_failed(const Trial *trial) {
 bool trial_run(Worker *worker, Subject *subject, Dataset *dataset, Setup setup, Trial *trial);
 
 /* Lays a dataset out as it is timed, whatever the checks have left in the buffers. */
-bool trial_stage(Worker *worker, const Subject *subject, const Dataset *dataset);
+bool trial_stage(Worker *worker, const Subject *subject, const Dataset *dataset, int64_t workspace_bytes);
 
 /* Makes a slot at least this large, losing its content if it must grow. False if memory is short. */
 bool slot_reserve(Worker *worker, int slot, int64_t bytes);

@@ -129,6 +129,12 @@ static bool examine(Examination *exam) {
     else if (!check_bounds(exam))
         return false;
     if (exam->failing < 0) {
+        bool tried = false;
+        for (int i = 0; i < exam->count; i++)
+            tried |= exam->outcome[i] == PASSED;
+        if (!tried)
+            result_add_note(exam->subject->result,
+                            "It takes none of the small sizes, and was checked at its own alone.");
         channel_send(&worker->channel, "probed", cJSON_CreateNumber((double)exam->subject->index));
         return true;
     }
@@ -199,10 +205,12 @@ static void record_accuracy(const Dataset *dataset, const Accepted *accepted, Re
 
 bool verify_full(Worker *worker, Subject *subject, Dataset *dataset, Occasion occasion) {
     const bool before = occasion == BEFORE_TIMING;
+    const bool huge = dataset_device_bytes(dataset) > INT32_MAX;
     Trial trial;
     for (int pass = 0; pass < 2; pass++) {
         Setup setup = setup_for(before ? PLACE_START : PLACE_END, ALL_BUFFERS, pass);
         setup.fetch = before && pass == 1 && worker->job->settings.save_output;
+        setup.aside = huge ? "It passed at smaller sizes: look for an index that overflows 32 bits" : NULL;
         setup.poison = !before && pass == 1 ? POISON_PLAUSIBLE : setup.poison;
         if (!trial_run(worker, subject, dataset, setup, &trial))
             return false;
