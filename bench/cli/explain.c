@@ -112,8 +112,14 @@ static void add_compiled_occupancy(Text *text, const Lesson *lesson, const Varia
             : architecture_compile(lesson->workload->name, variant->symbol, (int)gpu->arch, &report, &why)) {
         PbResources resources;
         char *name;
-        for (const char *rest = report.data; architecture_next_kernel(&rest, &name, &resources); free(name))
+        int count = 0;
+        for (const char *rest = report.data; architecture_next_kernel(&rest, &name, &resources); count++) {
             explain_occupancy(text, lesson, gpu, name, &resources);
+            free(name);
+        }
+        if (count > 1)
+            text_add(text, "  this variant has %d kernels, and each is shown as if it had the launch above\n",
+                     count);
     } else {
         text_add(text, "  the registers are not known, as %s: state them with --registers\n", why.message);
     }
