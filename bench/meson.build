@@ -4,9 +4,7 @@ bench_deps = [cjson, dl, math, openmp, threads, workloads_dep, cuda]
 
 foreach folder : ['base', 'json', 'model', 'device', 'plan', 'declared', 'image', 'source', 'run', 'report', 'explain',
                   'profile', 'track', 'cli']
-  if fs.is_file(folder / 'meson.build')
-    subdir(folder)
-  endif
+  subdir(folder)
 endforeach
 
 bench_library = static_library('bench', bench_sources, include_directories: root, dependencies: bench_deps)

@@ -9,11 +9,9 @@ workloads = ['vecadd', 'grayscale', 'blur', 'matmul', 'stencil', 'transpose']
 
 registry = ''
 foreach workload : workloads
-  if fs.is_file(workload / 'meson.build')
-    subdir(workload)
-    workload_sources += files(workload / 'workload.c', reference_folder / workload + '.c')
-    registry += 'WORKLOAD(@0@) '.format(workload)
-  endif
+  subdir(workload)
+  workload_sources += files(workload / 'workload.c', reference_folder / workload + '.c')
+  registry += 'WORKLOAD(@0@) '.format(workload)
 endforeach
 subdir('ceilings')
 subdir('emulation')
@@ -38,11 +36,9 @@ if have_cuda
       input: kernel + '.cu', output: kernel.underscorify() + '.o', depfile: kernel.underscorify() + '.d',
       command: nvcc_command + ['-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@'])
   endforeach
-  if objects.length() > 0
-    kernel_libraries += static_library('cuda_kernels', objects, link_language: 'cpp')
-  endif
+  kernel_libraries += static_library('cuda_kernels', objects, link_language: 'cpp')
 endif
-if have_cpu_device and emulation_ready
+if have_cpu_device
   wrappers = []
   foreach kernel : portable_kernels
     wrappers += configure_file(input: 'as_cpp.in', output: kernel.underscorify() + '.cpp',

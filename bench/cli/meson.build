@@ -6,9 +6,7 @@ cli_sources = files('choose.c', 'command.c', 'files.c', 'main.c', 'progress.c', 
                     'verdicts.c')
 command_list = ''
 foreach command : commands
-  if fs.is_file(command + '.c')
-    cli_sources += files(command + '.c')
-    command_list += 'COMMAND(@0@) '.format(command)
-  endif
+  cli_sources += files(command + '.c')
+  command_list += 'COMMAND(@0@) '.format(command)
 endforeach
 settings.set('PMPP_COMMANDS', command_list)

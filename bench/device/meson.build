@@ -3,7 +3,7 @@ if have_cuda
   subdir('cuda')
   settings.set10('PMPP_HAVE_CUDA', true)
 endif
-if have_cpu_device and fs.is_file('cpu/meson.build')
+if have_cpu_device
   subdir('cpu')
   settings.set10('PMPP_HAVE_CPU_DEVICE', true)
 endif

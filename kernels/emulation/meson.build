@@ -21,4 +21,3 @@ emulation_args = emulation_language_args + emulation_check_args + ['-I' + emulat
 # memory.
 emulation_module_args = cxx.first_supported_argument('-mtls-dialect=gnu', '-mtls-dialect=trad')
 emulation_module_link_args = ['-Wl,--wrap=__tls_get_addr']
-emulation_ready = true

@@ -9,6 +9,4 @@ portable_kernels += [
 ]
 gpu_kernels += ['matmul/cublas']
 
-if fs.is_file('tensor/meson.build')
-  subdir('tensor')
-endif
+subdir('tensor')
