@@ -116,11 +116,11 @@ __device__ inline void sum_columns(const BlurImage &image, const Tiling &tiling,
         for (int group = 0; group < GROUPS; group++) {
             uint4 pairs[GROUP_ROWS];
             slide_group(entering + group * GROUP_ROWS, history, sums, pairs);
-            await(Rows::EMPTY, group);
+            meet(Rows::EMPTY, group);
 #pragma unroll
             for (int k = 0; k < GROUP_ROWS; k++)
                 *shared.rows[group * GROUP_ROWS + k].stripe(stripe) = pairs[k];
-            announce(Rows::FULL, group);
+            meet(Rows::FULL, group);
         }
         reader.request(step + radius + BATCH, requests);
     }

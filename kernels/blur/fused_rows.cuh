@@ -8,6 +8,10 @@
 #include "kernels/blur/divide.cuh"
 #include "kernels/blur/fused_tile.cuh"
 
+#ifdef __CUDACC__
+#include "kernels/ptx.cuh"
+#endif
+
 namespace {
 
 // A lane's way into a SumRow: the stripe that holds a given column, and the one after.
@@ -126,16 +130,33 @@ __device__ inline const float4 *side_reciprocals(const BlurImage &image, const T
     return reciprocals;
 }
 
-// Runs are 48 bytes apart, so the means pass through shared memory to leave in whole lines.
-__device__ inline void store_row(const uint4 *staged, uint8_t *output, int bytes, int lane) {
-    if ((low_bits(output) | bytes) % 16 != 0) {
-        store_unaligned<RUN / 16>(staged, output, bytes, lane);
-        return;
+// Hopper's copy engine takes an aligned row out of shared memory without the trip through registers.
+__device__ inline void store_aligned(const uint4 *staged, uint4 *output, int bytes, int lane) {
+#if defined(__CUDACC__) && __CUDA_ARCH__ >= 900
+    ptx::async_fence();
+    __syncwarp();
+    if (lane == 0) {
+        asm volatile("cp.async.bulk.global.shared::cta.bulk_group [%0], [%1], %2;\n"
+                     "cp.async.bulk.commit_group;" ::"l"(output),
+                     "r"(ptx::shared_address(staged)), "r"(bytes)
+                     : "memory");
+        ptx::tma_store_wait<0>();
     }
+    __syncwarp();
+#else
 #pragma unroll
     for (int turn = 0; turn < RUN / 16; turn++)
         if (16 * (lane + WARP * turn) < bytes)
-            reinterpret_cast<uint4 *>(output)[lane + WARP * turn] = staged[lane + WARP * turn];
+            output[lane + WARP * turn] = staged[lane + WARP * turn];
+#endif
+}
+
+// Runs are 48 bytes apart, so the means pass through shared memory to leave in whole lines.
+__device__ inline void store_row(const uint4 *staged, uint8_t *output, int bytes, int lane) {
+    if ((low_bits(output) | bytes) % 16 == 0)
+        store_aligned(staged, reinterpret_cast<uint4 *>(output), bytes, lane);
+    else
+        store_unaligned<RUN / 16>(staged, output, bytes, lane);
 }
 
 template <int CHANNELS>
@@ -157,13 +178,13 @@ __device__ inline void sum_rows(const BlurImage &image, const Tiling &tiling, co
     int patch_rows = 0;
     float reciprocal = 0;
     for (int step = warp; step - warp < tile.rows; step += ROW_WARPS) {
-        announce(Rows::EMPTY, group);
         const int y = tile.y + step * tile.direction;
         if (count_inside(y, radius, image.height) != patch_rows) {
             patch_rows = count_inside(y, radius, image.height);
             reciprocal = reciprocal_of(patch_rows * (of_columns ? 1 : 2 * radius + 1));
         }
-        await(Rows::FULL, group);
+        meet(Rows::EMPTY, group);
+        meet(Rows::FULL, group);
         if (step >= tile.rows)
             return;
         unsigned sums[RUN];

@@ -76,17 +76,8 @@ struct SharedMemory {
 enum class Rows { EMPTY = 1, FULL = 1 + GROUPS };
 constexpr int HANDOVER_THREADS = STRIPES + GROUP_ROWS * WARP;
 
-__device__ inline void await(Rows state, int group) {
+__device__ inline void meet(Rows state, int group) {
     __barrier_sync_count(static_cast<int>(state) + group, HANDOVER_THREADS);
-}
-
-__device__ inline void announce(Rows state, int group) {
-    const int barrier = static_cast<int>(state) + group;
-#ifdef __CUDACC__
-    asm volatile("barrier.arrive %0, %1;" ::"r"(barrier), "n"(HANDOVER_THREADS) : "memory");
-#else
-    pb_barrier_arrive(barrier, HANDOVER_THREADS);
-#endif
 }
 
 } // namespace

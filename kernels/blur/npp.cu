@@ -58,6 +58,8 @@ bool plan(const PbProblem *problem, PbDim3, const PbTarget *, PbGeometry *geomet
         return pb_refuse(
             why,
             "no patch fits inside the image, and NPP treats edges differently, so there is nothing to check");
+    if (255 * (2 * shape.radius + 1) * (2 * shape.radius + 1) > INT_MAX)
+        return pb_refuse(why, "NPP is wrong where a patch's sum reaches 2^31, as it can at this radius");
     geometry->workspace_bytes = plain_is_faster(shape) ? 0 : 4 * samples + 1024;
     if (samples > INT_MAX || geometry->workspace_bytes > INT_MAX)
         return pb_refuse(why, "NPP counts the bytes of its image and its workspace in 32 bits");
