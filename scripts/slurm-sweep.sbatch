@@ -18,7 +18,8 @@ die() {
 (($# >= 2)) || die "usage: sbatch --array=1-N slurm-sweep.sbatch CONFIG.json OUT [OPTIONS]"
 [[ -n ${SLURM_ARRAY_TASK_ID:-} ]] || die "submit this with sbatch --array=1-N"
 config=$1 out=$2 shards=$SLURM_ARRAY_TASK_COUNT
-((SLURM_ARRAY_TASK_MAX - SLURM_ARRAY_TASK_MIN + 1 == shards)) || die "--array must be a plain range, such as 1-8"
+((${SLURM_ARRAY_TASK_MAX:?} - ${SLURM_ARRAY_TASK_MIN:?} + 1 == shards)) ||
+    die "--array must be a plain range, such as 1-8"
 shard=$((SLURM_ARRAY_TASK_ID - SLURM_ARRAY_TASK_MIN + 1))
 
 program=${PMPP_BENCH:-build/pmpp-bench}

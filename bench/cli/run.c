@@ -119,17 +119,23 @@ static bool read_baseline(const Arguments *arguments, Baseline *baseline, Error 
 
 /* A sweep of its own has a fresh worker, with new buffers and a new context. It needs the config anew, since
  * a sweep replaces users' files by what was built of them. */
-static bool measure_again(const Arguments *arguments, const Words *ids, Results *again, Error *error) {
+static bool measure_again(const Arguments *arguments, const Words *suspects, Results *results, Error *error) {
+    Words ids = baseline_company(results, suspects);
     const SweepRequest request = {.mode = RUN_TIME,
                                   .arguments = arguments,
                                   .keep_nothing = true,
-                                  .only = (const char *const *)ids->items};
+                                  .only = (const char *const *)ids.items};
     Config config = {0};
+    Results again = results_blank();
     char *no_folder;
-    notice("measuring %s again in a fresh worker", format_count_of(ids->count, "suspect").text);
+    notice("measuring %s again in a fresh worker", format_count_of(suspects->count, "suspect").text);
     const bool measured =
-        load_config(arguments, &config, error) && sweep_run(&config, &request, again, &no_folder, error);
+        load_config(arguments, &config, error) && sweep_run(&config, &request, &again, &no_folder, error);
+    if (measured)
+        baseline_adopt(results, suspects, &again);
+    results_free(&again);
     config_free(&config);
+    words_free(&ids);
     return measured;
 }
 
@@ -138,13 +144,8 @@ static bool confirm_suspects(const Arguments *arguments, Baseline *baseline, Res
     if (option_given(arguments, "--filter") || option_given(arguments, "--shard"))
         baseline_narrow(&baseline->results, results);
     Words suspects = baseline_suspects(&baseline->results, results, baseline->criteria);
-    Results again = results_blank();
-    bool fine = suspects.count == 0 || measure_again(arguments, &suspects, &again, error);
-    if (fine && suspects.count > 0) {
-        baseline_adopt(results, &again);
-        fine = results_store(results, folder, error);
-    }
-    results_free(&again);
+    const bool fine = suspects.count == 0 || (measure_again(arguments, &suspects, results, error) &&
+                                              results_store(results, folder, error));
     words_free(&suspects);
     return fine;
 }

@@ -1,6 +1,10 @@
 #include "bench/track/baseline.h"
 
+#include "bench/base/memory.h"
 #include "bench/report/format.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 void baseline_narrow(Results *baseline, const Results *chosen) {
     ResultIndex index = result_index(chosen);
@@ -27,11 +31,31 @@ Words baseline_suspects(const Results *baseline, const Results *results, Criteri
     return ids;
 }
 
-void baseline_adopt(Results *results, const Results *again) {
-    ResultIndex index = result_index(again);
-    for (size_t i = 0; i < results->count; i++) {
-        Result *result = &results->items[i];
-        const Result *second = result_index_find(&index, result->id);
+static int by_text(const void *a, const void *b) {
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+Words baseline_company(const Results *results, const Words *suspects) {
+    ResultIndex index = result_index(results);
+    const char **groups = xcalloc(suspects->count, sizeof *groups);
+    for (size_t i = 0; i < suspects->count; i++)
+        groups[i] = result_index_find(&index, suspects->items[i])->group;
+    qsort(groups, suspects->count, sizeof *groups, by_text);
+    Words ids = {0};
+    for (const Result *result = results->items; result < results->items + results->count; result++)
+        if (result_has_time(result) &&
+            bsearch(&result->group, groups, suspects->count, sizeof *groups, by_text))
+            words_add(&ids, "%s", result->id);
+    free(groups);
+    result_index_free(&index);
+    return ids;
+}
+
+void baseline_adopt(Results *results, const Words *suspects, const Results *again) {
+    ResultIndex firsts = result_index(results), seconds = result_index(again);
+    for (size_t i = 0; i < suspects->count; i++) {
+        Result *result = result_index_find(&firsts, suspects->items[i]);
+        const Result *second = result_index_find(&seconds, suspects->items[i]);
         if (!second || second->status == STATUS_SKIPPED)
             continue;
         const Label first_time = format_time(result->time_us.median);
@@ -39,6 +63,7 @@ void baseline_adopt(Results *results, const Results *again) {
         *result = result_copy(second);
         result_add_note(result, "Measured again for --baseline; the first time was %s.", first_time.text);
     }
-    result_index_free(&index);
+    result_index_free(&firsts);
+    result_index_free(&seconds);
     results_rank(results);
 }

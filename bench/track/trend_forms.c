@@ -86,7 +86,7 @@ static void fit_axes(Drawing *drawing, const Trend *trend) {
     drawing->y.title = format_label("median time (µs)");
     drawing->x = (Axis){
         .title = format_label("commit"), .min = -0.5, .max = (double)trend->count - 0.5, .slanted = true};
-    const size_t stride = (trend->count + MOST_TICKS - 1) / MOST_TICKS;
+    const size_t stride = 1 + trend->count / MOST_TICKS;
     for (size_t i = (trend->count - 1) % stride; i < trend->count; i += stride)
         axis_add_tick(&drawing->x, (double)i, format_revision(&trend->revisions[i]).text);
 }
