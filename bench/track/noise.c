@@ -1,10 +1,16 @@
 #include "bench/track/noise.h"
 
-#include <math.h>
+#include "bench/base/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 /* The timer's own offset differs between processes, whatever is timed. */
 static const double TIMER_DRIFT_US = 0.08, LEAST_TOLERANCE_US = 0.5;
 static const double GPU_NOISE = 0.002, THROTTLED_NOISE = 0.01, CPU_NOISE = 0.05;
+
+/* What scatters a kernel's samples, such as where its blocks land, also shifts them all a little. */
+static const double SHARED_SCATTER = 0.15, QUARTILES_TO_DEVIATION = 1.349;
 
 static const double FALSE_ALARMS = 0.005; /* a comparison, however many cases it has */
 static const double ONE_SIDED_95 = 1.645, TWO_SIDED_95 = 1.96;
@@ -27,15 +33,25 @@ static double error_from_drift(const Numbers *samples) {
     return sqrt(squares / (STRETCHES - 1) / STRETCHES);
 }
 
+static double error_from_bounds(Interval time) {
+    return time.high >= time.low ? (time.high - time.low) / (2 * TWO_SIDED_95) : INFINITY;
+}
+
 Estimate estimate_from_samples(const Result *result) {
-    const Numbers *samples = &result->samples_us;
-    const Interval time = samples->count ? median_interval(samples->items, samples->count) : result->time_us;
-    const double width = time.high - time.low;
-    if (samples->count == 1 || !(width >= 0))
-        return (Estimate){time.median, INFINITY};
-    if (samples->count > 1 && samples->count < FEWEST_FOR_BOUNDS)
-        return (Estimate){time.median, width};
-    return (Estimate){time.median, fmax(width / (2 * TWO_SIDED_95), error_from_drift(samples))};
+    const size_t count = result->samples_us.count;
+    if (count == 0)
+        return (Estimate){result->time_us.median, error_from_bounds(result->time_us)};
+    double *sorted = memcpy(xcalloc(count, sizeof *sorted), result->samples_us.items, count * sizeof *sorted);
+    sort_numbers(sorted, count);
+    const Interval time = median_interval(sorted, count);
+    const double scatter =
+        (quantile_of_sorted(sorted, count, 0.75) - quantile_of_sorted(sorted, count, 0.25)) /
+        QUARTILES_TO_DEVIATION;
+    free(sorted);
+    if (count < FEWEST_FOR_BOUNDS)
+        return (Estimate){time.median, count == 1 ? INFINITY : time.high - time.low};
+    const double sampling = fmax(error_from_bounds(time), error_from_drift(&result->samples_us));
+    return (Estimate){time.median, hypot(sampling, SHARED_SCATTER * scatter)};
 }
 
 Estimate estimate_across_processes(Estimate within, DeviceKind device, bool throttled, Criteria criteria) {
