@@ -19,9 +19,8 @@ if nvcc.found()
     if trial.returncode() == 0
       subdir('architectures')
     else
-      obstacle = ('@0@ cannot compile an empty file. If it needs an older GCC, install that and set, say, ' +
-                  'NVCC_PREPEND_FLAGS=-ccbin=g++-12. It says: @1@').format(
-                    nvcc.full_path(), trial.stderr().strip().replace('\n', ' '))
+      said = trial.stderr().split('error: ').get(1, trial.stderr()).split('\n')[0].split(' The nvcc flag')[0]
+      obstacle = '@0@ cannot compile an empty file: "@1@". See docs/install.md'.format(nvcc.full_path(), said)
     endif
   endif
 endif
