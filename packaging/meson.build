@@ -5,7 +5,8 @@ foreach folder : ['configs', 'examples', 'schemas']
 endforeach
 build_files = run_command('find', top / 'kernels', '-name', 'meson.build', '-printf', '%P\\n', check: true)
 install_subdir(top / 'kernels', install_dir: data_folder, exclude_files: build_files.stdout().split() + ['as_cpp.in'])
-install_subdir(top / 'scripts', install_dir: data_folder, exclude_files: ['check-release', 'run', 'setup', 'test'])
+install_subdir(top / 'scripts', install_dir: data_folder,
+               exclude_files: ['check-release', 'publish', 'run', 'setup', 'test'])
 
 doc_folder = get_option('datadir') / 'doc/pmpp-bench'
 install_subdir(top / 'docs', install_dir: doc_folder)
