@@ -8,10 +8,13 @@
 #include "bench/report/format.h"
 #include "bench/source/source.h"
 
+#include <ftw.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { LABEL_WIDTH = 13, MOST_NAME_WIDTH = 48 };
+enum { LABEL_WIDTH = 13, MOST_NAME_WIDTH = 48, OPEN_FOLDERS = 8 };
+
+static const char csv_header[] = "file,variant,workload,verdict,summary,pattern,fastest_case,fastest_us,passed,failed,skipped,feedback\n";
 
 static bool is_same_kernel(const Result *a, const Result *b) {
     return text_equal(a->variant, b->variant) && text_equal(a->workload, b->workload) && text_equal(a->source, b->source);
@@ -50,7 +53,7 @@ Verdicts verdicts_of(const Results *results) {
     if (all.count > 0)
         qsort(all.items, all.count, sizeof *all.items, by_file);
     for (size_t i = 0; i < all.count; i++)
-        all.file_count += i == 0 || !text_equal(all.items[i].telling->source, all.items[i - 1].telling->source);
+ all.items[i].is_cut_short = (int64_t)results->count < results->run.planned && all.items[i].failed == 0;
     return all;
 }
 
@@ -59,13 +62,15 @@ bool verdict_is_question(const Verdict *verdict) {
 }
 
 static const char *verdict_word(const Verdict *verdict) {
-    return verdict_is_question(verdict) ? "not_checked" : status_names[verdict->telling->status];
+    return verdict_is_question(verdict) || verdict->is_cut_short ? "not_checked" : status_names[verdict->telling->status];
 }
 
 /* One sentence: why it failed, or for which sizes it is right. */
 static char *summary_of(const Verdict *verdict) {
     const Result *result = verdict->telling;
-    if (verdict_is_question(verdict))
+    if (verdict->is_cut_short)
+ return xstrdup("The run was not finished, so there is no verdict.");
+if (verdict_is_question(verdict))
         return text_printable(result->reason + strlen(SOURCE_QUESTION));
     if (result->status != STATUS_OK)
         return diagnosis_headline(result);
@@ -190,10 +195,32 @@ static bool write_in(const char *folder, const char *name, Text *text, Error *er
     return ok;
 }
 
+static int remove_if_ours(const char *path, const struct stat *status, int kind, struct FTW *place) {
+    (void)status, (void)place;
+    if (kind == FTW_DP || text_ends_with(path, ".cu.txt") || text_ends_with(path, ".cuh.txt"))
+        remove(path); /* a folder goes only if it is empty */
+    return 0;
+}
+
+/* An earlier run's feedback would be taken for this one's. */
+static void remove_old_feedback(const char *folder) {
+    char *csv = path_join(folder, "verdicts.csv"), *feedback = path_join(folder, "feedback");
+    Text old = {0};
+    Error ignored;
+    if (file_exists(csv) && file_read(csv, SIZE_MAX / 2, &old, &ignored) && old.data && text_starts_with(old.data, csv_header)) {
+        nftw(feedback, remove_if_ours, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+        remove(csv);
+    }
+    text_free(&old);
+    free(csv);
+    free(feedback);
+}
+
 bool files_write_feedback(const Results *results, const char *folder, Error *error) {
     const Verdicts all = verdicts_of(results);
     Text csv = {0}, feedback = {0};
-    text_add(&csv, "file,variant,workload,verdict,summary,pattern,fastest_case,fastest_us,passed,failed,skipped,feedback\n");
+    remove_old_feedback(folder);
+ text_add(&csv, "%s", csv_header);
     bool ok = true;
     for (size_t i = 0; ok && i < all.count; i++) {
         const char *source = all.items[i].telling->source;

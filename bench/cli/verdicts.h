@@ -8,11 +8,12 @@ typedef struct Verdict {
     const Result *telling; /* the first case that failed; or else that passed; or else the first */
     const Result *fastest; /* at the size of the last case that has a time, or NULL */
     size_t passed, failed, skipped;
+    bool is_cut_short; /* the run ended early, so that more of its cases might have failed */
 } Verdict;
 
 typedef struct Verdicts {
     Verdict *items; /* the caller's to free */
-    size_t count, file_count;
+    size_t count;
 } Verdicts;
 
 Verdicts verdicts_of(const Results *results);

@@ -60,6 +60,23 @@ static Standing standing_of(const Fit *fit) {
     return suits < 0 ? NAMED_FOR_ANOTHER_JOB : fit->question && suits == 0 ? UNCLEAR : FITS;
 }
 
+/* Beside `blurKernel`, `edges` does another job; `tiled` or one with the same parameters does not. */
+static bool is_stranger(const Fit *fit, const Fit *all, const Fit *end) {
+    if (name_suits_workload(fit->name, fit->sweep->workload) > 0 || name_says_how(fit->name) ||
+        fit->terms.buffer_count > 2)
+        return false;
+    bool has_named = false;
+    for (const Fit *other = all; other < end; other++) {
+        if (other->question || name_suits_workload(other->name, other->sweep->workload) <= 0)
+            continue;
+        if (strcmp(span_text(fit->arena, other->kernel->parameters),
+                   span_text(fit->arena, fit->kernel->parameters)) == 0)
+            return false;
+        has_named = true;
+    }
+    return has_named;
+}
+
 static Fit *no_kernel(Unit *unit, const char *unknown_name) {
     Text names = {0};
     for (size_t i = 0; i < unit->declarations.count; i++)
@@ -107,11 +124,12 @@ Fit *choose_kernels(Unit *unit, const Submission *submission, size_t *count, con
     }
     Text others = {0};
     *count = 0;
+    Fit *chosen = arena_alloc(unit->arena, kernel_count(unit) * sizeof *chosen);
     for (const Fit *fit = fits; fit < end; fit++)
-        if (request->kernel_count > 0 || standing_of(fit) == best)
-            fits[(*count)++] = *fit;
+        if (request->kernel_count > 0 || (standing_of(fit) == best && !is_stranger(fit, fits, end)))
+            chosen[(*count)++] = *fit;
         else
             text_add(&others, "%s%s", others.length > 0 ? ", " : "", kernel_label(unit, fit->kernel));
     *left_out = arena_take(unit->arena, &others);
-    return fits;
+    return chosen;
 }

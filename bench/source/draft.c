@@ -1,11 +1,9 @@
 #include "bench/source/draft.h"
 
 #include "bench/base/file.h"
-#include "bench/base/hash.h"
 #include "bench/base/memory.h"
 #include "bench/source/describe.h"
 #include "bench/source/module/adapter.h"
-#include "bench/source/module/copy.h"
 #include "bench/source/source.h"
 
 #include <inttypes.h>
@@ -87,65 +85,6 @@ static char *command_for(const Drafting *drafting, const Fit *fit, const char *l
     return text_take(&command);
 }
 
-/* The device code may need something that only the whole file brings, such as a library that is installed. */
-static void add_as_written(Draft *draft, const Fit *fit) {
-    const Unit *unit = fit->unit;
-    bool is_changed = unit->reading.define_count > 0 || strpbrk(unit->reading.path, "\"\n") != NULL;
-    for (size_t i = 0; i < fit->slot_count; i++)
-        is_changed |= fit->slots[i].retyped != NULL;
-    if (unit->reading.arch == 0 || is_changed || !unit_is_inert(unit))
-        return;
-    Text text = {0};
-    uint64_t content = 0;
-    for (size_t i = 0; i < unit->tokens.count; i++)
-        content = hash_text(content, unit->tokens.items[i].text);
-    text_add(&text,
-             "// %" PRIx64 "\n#include \"" ADAPTER_HEADER
-             "\"\n#define main pb_authors_main\n#include \"%s\"\n",
-             content, unit->reading.path);
-    for (const char *const *name =
-             (const char *[]){"problem", "block", "channel", "launch", "why", "size", "x", "y", "z", NULL};
-         *name; name++)
-        text_add(&text, "#undef %s\n", *name);
-    text_add_adapter(&text, fit);
-    draft->as_written = text_take(&text);
-    for (size_t i = 0; i < unit->reading.include_count; i++)
-        words_add(&draft->as_written_flags, "-I%s", unit->reading.include_folders[i]);
-}
-
-static void add_code(Draft *draft, const Fit *fit) {
-    const Unit *unit = fit->unit;
-    Copy copy = copy_select(fit);
-    copy_retype(&copy);
-    Text alone = {0};
-    text_add(&alone, "#include \"" ADAPTER_HEADER "\"\n");
-    text_add_copy(&alone, &copy);
-    text_add(&alone, "auto *pb_kernel = &::%s%s;\n", fit->kernel->scope, describe_kernel(fit));
-    cJSON_AddStringToObject(draft->sweep.variants->options, KERNEL_ALONE_KEY, arena_take(fit->arena, &alone));
-    const Token *undefined = copy_find_undefined(&copy);
-    if (undefined) {
-        draft->sweep.variants->compile_error = text_format(
-            "It does not compile: %s:%d: %s is declared, but defined neither here nor in a header.",
-            path_name(undefined->file), undefined->line, undefined->text);
-        draft->sweep.variants->flags |= PB_OWN_BLOCK;
-        return;
-    }
-    if (unit->reading.arch == 0 && copy_needs_gpu(&copy)) {
-        draft->sweep.variants->flags |= PB_GPU_ONLY;
-        return;
-    }
-    if (unit->reading.arch == 0)
-        copy_adapt_to_cpu(&copy);
-    Text text = {0};
-    text_add(&text, "#include \"" ADAPTER_HEADER "\"\n");
-    text_add_copy(&text, &copy);
-    text_add_adapter(&text, fit);
-    draft->source = text_take(&text);
-    add_as_written(draft, fit);
-    for (size_t i = 0; i < unit->missing_count; i++)
-        text_set(&draft->missing, "%s%s%s", i ? draft->missing : "", i ? ", " : "", unit->missing[i]);
-}
-
 static const char *label_of(const Fit *fit) {
     return fit->kernel && kernel_count(fit->unit) > 1 ? kernel_label(fit->unit, fit->kernel) : NULL;
 }
@@ -175,7 +114,7 @@ static void add_fit(Drafting *drafting, const Fit *fit, const char *note, const 
     variant->idea = text_printable(describe_kernel(fit));
     variant->flags = fit->contract.rule == BLOCK_SPANS_DATA ? PB_OWN_BLOCK : 0;
     variant->command = command_for(drafting, fit, label_of(fit));
-    add_code(draft, fit);
+    draft_add_code(draft, fit);
 }
 
 static bool is_size_constant(const Fit *fit, const Slot *slot, int size) {

@@ -30,6 +30,9 @@ typedef struct Draft {
 void submission_draft(Submission *submission, int arch);
 void draft_free(Draft *draft);
 
+/* code.c. Sets the texts; or marks the variant as needing a GPU, or as not compiling. */
+void draft_add_code(Draft *draft, const Fit *fit);
+
 /* sweeps.c. A copy of the sweep with no variants; with a fit, narrowed to what that takes. */
 Sweep sweep_for_fit(const Sweep *sweep, const Fit *fit);
 

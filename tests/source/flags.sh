@@ -112,6 +112,10 @@ verdict empty.cu not_checked
 grep -qE 'typo.cu[:(](17|18)' marks/feedback/typo.cu.txt || die "the error is not on the author's line"
 has "marks/feedback/bo b's/blur.cu.txt" "The kernel is right."
 
+echo "the instructor's own" >marks/feedback/notes.txt
+check 0 class/ada --as blur --size 40 --block 8x8 --out marks
+[[ $(cd marks/feedback && echo *) == "blur.cu.txt notes.txt" ]] || die "feedback of the last run is left: $(ls marks/feedback)"
+
 # The cache goes by content, the headers' too, and runs may share it.
 export XDG_CACHE_HOME=$PWD/cache
 again=(class/cy/header.cu --as blur --size 40 --block 8x8 --param radius=1 --device "$DEVICE" -I headers)

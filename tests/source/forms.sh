@@ -10,7 +10,8 @@ cp -r "$SOURCE_ROOT/tests/source/forms" .
 : >wanted
 want() { jq -n --arg file "$1" --arg verdict "$2" --arg says "$3" '{$file, $verdict, $says}' >>wanted; }
 
-for file in $(grep -l __global__ forms/*/*); do
+mapfile -t files < <(grep -l __global__ forms/*/*)
+for file in "${files[@]}"; do
     want "${file##*/}" ok "the file's host code was neither built nor run"
     while IFS= read -r says; do
         want "${file##*/}" ok "$says"

@@ -76,6 +76,18 @@ static bool strides_grid(const Fit *fit, int axis) {
     return false;
 }
 
+/* Of a loop that strides over the grid to an end that it takes from the grid too; else 1. */
+static int64_t counted_passes(const Fit *fit, int axis) {
+    for (size_t i = 0; i < fit->trace.loop_count; i++) {
+        const Loop *loop = fit->trace.loops[i];
+        const Expr *end = op_is_order(loop->condition->op) ? loop->condition->b : NULL;
+        if (loop->strides_grid[axis] && expr_uses(end, fit->trace.grid_dim[axis]) &&
+            !strides_grid(fit, axis) && loop_passes(loop, MAX_THREADS) > 0)
+            return loop_passes(loop, MAX_THREADS);
+    }
+    return 1;
+}
+
 static const Expr *grid_side(Fit *fit, const Measures *m, int axis) {
     const GridAxis *it = &m->cover.axes[axis];
     const int buffer = m->cover.anchor->buffer, channels = fit->terms.buffers[buffer].channels;
@@ -88,6 +100,7 @@ static const Expr *grid_side(Fit *fit, const Measures *m, int axis) {
     const Expr *length =
         it->kind == AXIS_FLAT ? terms_elements(fit, buffer) : fit->terms.size[it->size]->expr;
     const Expr *step = step_of(fit, m, axis, it->kind == AXIS_FLAT && !by_samples ? channels : 1);
+    step = times(fit, number(fit, counted_passes(fit, axis)), step);
     fit->contract.tile[it->size] = step;
     const int *extents = fit->terms.extents[buffer];
     for (int i = 0; it->kind == AXIS_FLAT && i < 3 && extents[i] != NONE;
@@ -214,26 +227,6 @@ static void read_grid(Fit *fit, const Measures *m) {
     find_spanning_block(fit, &m->cover);
 }
 
-/* A kernel that is never told a size cannot stop at it. */
-static void limit_sizes(Fit *fit) {
-    Contract *contract = &fit->contract;
-    const StatedLaunch *stated = &fit->request->launch;
-    const int count = fit->terms.workload->size_count;
-    for (int size = 0; size < count; size++) {
-        bool is_told = contract->most[size] > 0;
-        FOR_EACH_SLOT(slot, fit)
-        for (int other = 0; other < count; other++)
-            is_told |= contract->same_as[other] == contract->same_as[size] &&
-                       expr_uses(slot->formula, fit->terms.size[other]);
-        if (stated->multiple_of[size] > 0)
-            contract->multiple_of[size] = number(fit, stated->multiple_of[size]);
-        else if (!is_told && contract->tile[size] && expr_value(contract->tile[size]) > 1)
-            contract->multiple_of[size] = contract->tile[size];
-    }
-    for (int size = 0; size < count && stated->square; size++)
-        contract->same_as[size] = 0;
-}
-
 static void find_shared(Fit *fit) {
     bool is_needed = false;
     FOR_EACH_ACCESS(access, fit)
@@ -274,19 +267,6 @@ static void find_zeroing(Fit *fit) {
             fit,
             "It reads `%s` before writing it, and nothing in the file clears that first; if its caller does, pass --zero-output.",
             output->name);
-}
-
-/* A halo makes the steps, which were measured at one radius, hold for that one alone. */
-static void limit_radius(Fit *fit) {
-    if (fit->terms.radius == NONE || fit->contract.rule != BLOCK_FIXED)
-        return;
-    Symbol *radius = fit->terms.param[fit->terms.radius];
-    radius->value++;
-    const Cover larger = cover_measure(fit, fit->contract.shape);
-    radius->value--;
-    const Cover cover = cover_measure(fit, fit->contract.shape);
-    fit->only_learnt[fit->terms.radius] |=
-        cover.axes[0].step != larger.axes[0].step || cover.elements != larger.elements;
 }
 
 bool find_contract(Fit *fit) {

@@ -165,6 +165,25 @@ static bool tiles_exactly(const Fit *fit, const Cover *cover) {
            (double)cover->elements == (double)wanted[0] * (double)wanted[1] * (double)wanted[2];
 }
 
+/* Blocks that step by less than they write, as with `blockIdx.x + threadIdx.x` or a coarsening factor left
+ * out, would come out right if we made up for it with more of them. They get the grid that their author
+ * meant. */
+static void widen_step(const Fit *fit, Cover *cover, int index) {
+    GridAxis *axis = &cover->axes[index];
+    if ((axis->kind != AXIS_SIZE && axis->kind != AXIS_FLAT) || axis->dimension == NONE ||
+        cover->anchor->buffer != fit->terms.output)
+        return;
+    const int64_t written =
+        cover->box[axis->dimension] *
+        (axis->kind == AXIS_FLAT ? fit->terms.buffers[cover->anchor->buffer].channels : 1);
+    const Expr *own = fit->launch_count > 0 ? host_formula(fit, fit->launches[0]->grid[index]) : NULL;
+    const bool is_meant =
+        own && axis->kind == AXIS_SIZE && expr_value(own) * (double)axis->step >= PROBE_SIZE;
+    if (written % axis->step == 0 && cover->elements == cover->box[0] * cover->box[1] * cover->box[2] &&
+        !is_meant)
+        axis->step = written;
+}
+
 Cover cover_measure(const Fit *fit, PbDim3 block) {
     Cover cover = {.anchor = find_anchor(fit)};
     probe_reset(fit, block);
@@ -190,12 +209,7 @@ Cover cover_measure(const Fit *fit, PbDim3 block) {
     memcpy(cover.box, footprint.box, sizeof cover.box);
     cover.elements = footprint.elements;
     cover.is_exact = !footprint.overlaps && cover.elements > 0 && tiles_exactly(fit, &cover);
-    /* `blockIdx.x + threadIdx.x` would come out right if it were given a block for every element. */
-    for (GridAxis *axis = cover.axes; axis < cover.axes + 3; axis++) {
-        const int64_t unit = axis->kind == AXIS_FLAT ? fit->terms.buffers[cover.anchor->buffer].channels : 1;
-        if ((axis->kind == AXIS_SIZE || axis->kind == AXIS_FLAT) && axis->dimension != NONE &&
-            axis->step == unit)
-            axis->step *= cover.box[axis->dimension];
-    }
+    for (int axis = 0; axis < 3; axis++)
+        widen_step(fit, &cover, axis);
     return cover;
 }

@@ -16,4 +16,18 @@ int evidence_points(const Evidence *evidence, int size);
 /* The buffer that a name such as numARows, lda or A.width is about, or NONE. */
 int evidence_buffer(const Fit *fit, const Slot *slot);
 
+/* candidates.c */
+enum { MAX_CANDIDATES = 12 };
+
+typedef struct Candidates {
+    Evidence items[MAX_CANDIDATES];
+    int count;
+} Candidates;
+
+/* One that has no meaning yet. */
+bool is_integer(const Slot *slot);
+bool is_row_stride(const Slot *slot);
+/* With their evidence. Constants count only if there are fewer arguments than the `wanted` sizes. */
+Candidates find_candidates(Fit *fit, int wanted);
+
 #endif

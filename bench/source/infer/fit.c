@@ -67,8 +67,8 @@ bool read_formulas(Fit *fit, const char *text, const Expr **formulas, int most) 
         text, culprit, arena_take(fit->arena, &names));
 }
 
-static Slot *add_slot(Fit *fit, Symbol *symbol, Type type) {
-    Slot *slot = PUSH(fit->arena, fit->slots, fit->slot_count);
+Slot *add_slot(Fit *fit, Symbol *symbol, Type type) {
+    Slot *slot = &fit->slots[fit->slot_count++];
     *slot = (Slot){.name = symbol->name,
                    .symbol = symbol,
                    .type = type,
@@ -81,6 +81,9 @@ static Slot *add_slot(Fit *fit, Symbol *symbol, Type type) {
 static void add_slots(Fit *fit) {
     const Trace *trace = &fit->trace;
     const HostLaunch *launch = fit->launch_count > 0 ? fit->launches[0] : NULL;
+    fit->slots = arena_alloc(
+        fit->arena,
+        (trace->argument_count + trace->global_count + trace->constant_count + SPARE_SLOTS) * sizeof(Slot));
     for (const Argument *it = trace->arguments; it < trace->arguments + trace->argument_count; it++) {
         Slot *slot = add_slot(fit, it->symbol, it->type);
         slot->argument = it;

@@ -117,6 +117,9 @@ const Expr *terms_samples(const Fit *fit, int buffer);
 /* Whether a name says that a kernel does this workload's job (1), another one (-1), or neither (0). */
 int name_suits_workload(const char *name, const PbWorkload *workload);
 
+/* Whether it names a technique, such as `tiled`, or nothing at all. */
+bool name_says_how(const char *name);
+
 /* Whether the contract allows this block, and the nearest size that it allows at one. */
 bool contract_takes_block(const Contract *contract, PbDim3 block);
 Size contract_nearest_size(const Fit *fit, Size size, PbDim3 block);

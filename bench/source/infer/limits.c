@@ -1,6 +1,39 @@
-/* The sizes that a contract allows. */
-#include "bench/source/infer/probe.h"
+/* The sizes and parameters that a contract allows. */
+#include "bench/source/infer/cover.h"
 #include "kernels/adapter/sizes.h"
+
+/* A kernel that is never told a size cannot stop at it. */
+void limit_sizes(Fit *fit) {
+    Contract *contract = &fit->contract;
+    const StatedLaunch *stated = &fit->request->launch;
+    const int count = fit->terms.workload->size_count;
+    for (int size = 0; size < count; size++) {
+        bool is_told = contract->most[size] > 0;
+        FOR_EACH_SLOT(slot, fit)
+        for (int other = 0; other < count; other++)
+            is_told |= contract->same_as[other] == contract->same_as[size] &&
+                       expr_uses(slot->formula, fit->terms.size[other]);
+        if (stated->multiple_of[size] > 0)
+            contract->multiple_of[size] = expr_number(fit->arena, (double)stated->multiple_of[size]);
+        else if (!is_told && contract->tile[size] && expr_value(contract->tile[size]) > 1)
+            contract->multiple_of[size] = contract->tile[size];
+    }
+    for (int size = 0; size < count && stated->square; size++)
+        contract->same_as[size] = 0;
+}
+
+/* A halo makes the steps, which were measured at one radius, hold for that one alone. */
+void limit_radius(Fit *fit) {
+    if (fit->terms.radius == NONE || fit->contract.rule != BLOCK_FIXED)
+        return;
+    Symbol *radius = fit->terms.param[fit->terms.radius];
+    radius->value++;
+    const Cover larger = cover_measure(fit, fit->contract.shape);
+    radius->value--;
+    const Cover cover = cover_measure(fit, fit->contract.shape);
+    fit->only_learnt[fit->terms.radius] |=
+        cover.axes[0].step != larger.axes[0].step || cover.elements != larger.elements;
+}
 
 Size contract_nearest_size(const Fit *fit, Size size, PbDim3 block) {
     const Contract *contract = &fit->contract;

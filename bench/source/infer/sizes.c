@@ -3,88 +3,13 @@
 
 #include <math.h>
 
-enum { MAX_CANDIDATES = 12, CONVINCING = 20, LEAST_REASON = 5 };
-
-typedef struct Candidates {
-    Evidence items[MAX_CANDIDATES];
-    int count;
-} Candidates;
+enum { CONVINCING = 20, LEAST_REASON = 5 };
 
 typedef struct Assignment {
     int candidate[PB_MAX_SIZES]; /* or NONE */
     int points;
     bool is_tied;
 } Assignment;
-
-static bool is_integer(const Slot *slot) {
-    return slot_is_open(slot) && !slot->type.is_real && slot->type.bytes > 1;
-}
-
-static bool is_row_stride(const Slot *slot) {
-    const char *name = slot->argument ? slot->argument->member : slot->name;
-    return name_has(name, "lda ldb ldc ld stride pitch step");
-}
-
-static bool has_size_name(const Slot *slot) {
-    bool is_sure;
-    return (name_dimension(slot->name, &is_sure) != NONE ||
-            name_has(slot->name, "m n k p size dim len length dsize count elements num total")) &&
-           !name_has(
-               slot->name,
-               "tile block blocks blk thread threads warp blur filter kernel mask radius channels channel per coarse coarsen "
-               "halo pad padding vec shared shmem smem grid b t unroll patch window chunk");
-}
-
-/* A size is compared with a position in the whole grid or scales one, whereas a tile is what a block steps
- * by. */
-static bool acts_as_size(const Fit *fit, const Slot *slot) {
-    bool is_used = false;
-    probe_reset(fit, (PbDim3){16, 16, 1});
-    FOR_EACH_ACCESS(access, fit) {
-        const bool uses = expr_uses(access->offset, slot->symbol) || expr_uses(access->guard, slot->symbol);
-        if (access->memory->symbol->kind == SYMBOL_SHARED && expr_uses(access->offset, slot->symbol) &&
-            !has_size_name(slot))
-            return false;
-        is_used |= uses && access_slot(fit, access);
-    }
-    for (size_t i = 0; i < fit->trace.comparison_count && !has_size_name(slot); i++) {
-        const Comparison *it = &fit->trace.comparisons[i];
-        if (it->right == slot->symbol->expr && expr_uses_any(it->left, fit->trace.block, 3) &&
-            slot->own_value > 4)
-            return true;
-    }
-    return is_used && has_size_name(slot) && slot->own_value > 1;
-}
-
-static bool derives_from_size(const Fit *fit, const Slot *slot) {
-    FOR_EACH_SLOT(other, fit)
-    if (other != slot && other->symbol->kind == SYMBOL_CONSTANT &&
-        expr_uses(slot->symbol->definition, other->symbol) && has_size_name(other))
-        return true;
-    return false;
-}
-
-static Candidates find_candidates(const Fit *fit, int wanted) {
-    Candidates found = {0};
-    FOR_EACH_SLOT(slot, fit)
-    if (is_integer(slot) && slot->symbol->kind != SYMBOL_CONSTANT && !is_row_stride(slot) &&
-        !name_has(slot->name, "batch offset alpha beta nreps") && found.count < MAX_CANDIDATES)
-        found.items[found.count++].slot = slot;
-    const int passed = found.count;
-    FOR_EACH_SLOT(slot, fit)
-    if (passed < wanted && is_integer(slot) && slot->symbol->kind == SYMBOL_CONSTANT &&
-        found.count < MAX_CANDIDATES && (passed == 0 || !name_has(slot->name, "size dim num")) &&
-        !derives_from_size(fit, slot) && acts_as_size(fit, slot))
-        found.items[found.count++].slot = slot;
-    probe_reset(fit, (PbDim3){16, 16, 4});
-    for (int i = 0; i < found.count; i++)
-        found.items[i].slot->symbol->value = PROBE_SIZE;
-    for (int i = 0; i < found.count; i++)
-        evidence_gather(fit, &found.items[i]);
-    for (int i = 0; i < found.count; i++)
-        found.items[i].slot->symbol->value = NAN;
-    return found;
-}
 
 static bool is_bound(const Fit *fit, int size) {
     FOR_EACH_SLOT(slot, fit)

@@ -14,6 +14,9 @@
 void set_question(Fit *fit, const char *format, ...) PRINTF_LIKE(2);
 #define ask(...) (set_question(__VA_ARGS__), false)
 void remark(Fit *fit, const char *format, ...) PRINTF_LIKE(2);
+/* There is room for SPARE_SLOTS beyond the kernel's own, so that pointers to slots hold. */
+enum { SPARE_SLOTS = 1 };
+Slot *add_slot(Fit *fit, Symbol *symbol, Type type);
 void slot_bind(Slot *slot, const Expr *formula);
 /* A number that has no meaning yet. */
 bool slot_is_open(const Slot *slot);

@@ -88,3 +88,10 @@ int name_suits_workload(const char *name, const PbWorkload *workload) {
         names_another |= other->kernel_words && has_any_part(name, other->kernel_words);
     return -names_another;
 }
+
+bool name_says_how(const char *name) {
+    return has_any_part(
+               name,
+               "naive basic simple tile shared smem coales coars opt fast vectori regist unroll global stride pad bank halo") ||
+           name_has(name, "v 0 1 2 3 4 5 6 7 8 9") || names_match(name, "kernel");
+}

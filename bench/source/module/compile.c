@@ -49,6 +49,19 @@ static bool hash_headers(uint64_t *hash, const char *root, Error *error) {
     return ok;
 }
 
+/* A GPU that is newer than nvcc gets the PTX of the nearest one before it, as in the build. */
+static void add_architecture(Words *words, int arch) {
+    static const int known[] = {PMPP_NVCC_ARCHS};
+    int nearest = 0;
+    for (int i = 0; i < PB_COUNT(known); i++)
+        nearest = known[i] <= arch && known[i] > nearest ? known[i] : nearest;
+    const char *variety = arch == 90 ? "a" : ""; /* which adds wgmma, and takes nothing away */
+    if (nearest > 0 && nearest != arch)
+        words_add(words, "-gencode=arch=compute_%d,code=compute_%d", nearest, nearest);
+    else
+        words_add(words, "-gencode=arch=compute_%d%s,code=sm_%d%s", arch, variety, arch, variety);
+}
+
 static void add_flags(Compiler *compiler, const DeviceInfo *device, const char *root) {
     Words *words = &compiler->before;
     if (device->kind == DEVICE_CPU) {
@@ -59,9 +72,7 @@ static void add_flags(Compiler *compiler, const DeviceInfo *device, const char *
         add_words(
             words,
             "-std=c++17 -O3 -lineinfo -w --expt-relaxed-constexpr -Xcompiler -fPIC,-fvisibility=hidden");
-        const char *variety = device->arch == 90 ? "a" : ""; /* which adds wgmma, and takes nothing away */
-        words_add(words, "-gencode=arch=compute_%d%s,code=sm_%d%s", (int)device->arch, variety,
-                  (int)device->arch, variety);
+        add_architecture(words, (int)device->arch);
     }
     words_add(words, "-I%s", root);
     compiler->suffix = device->kind == DEVICE_CPU ? "cpp" : "cu";

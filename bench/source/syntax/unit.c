@@ -11,8 +11,6 @@ typedef struct Preprocessor {
     Unit *unit;
     const char **once; /* files that said #pragma once */
     size_t once_count;
-    const char **macro_names; /* every one that the file defined */
-    size_t macro_name_count;
     const char **tested; /* the words of its conditions */
     size_t tested_count;
     const Define *added; /* macros that the file leaves to the command line */
@@ -120,7 +118,7 @@ static bool obey(Preprocessor *pre, const Token *word, Span line, int depth) {
         macros_undefine(&unit->macros, line.begin->text);
     if (is(word, "define")) {
         const Define *given = unit_define(unit, line.begin->text);
-        *PUSH(unit->arena, pre->macro_names, pre->macro_name_count) = line.begin->text;
+        *PUSH(unit->arena, unit->macro_names, unit->macro_name_count) = line.begin->text;
         if (given)
             define_text(unit, given->name, given->value);
         else
@@ -241,10 +239,10 @@ bool unit_read(Arena *arena, Reading reading, Unit *unit, Error *error) {
     for (size_t i = 0; i < reading.define_count; i++) {
         const Define define = reading.defines[i];
         Tokens trial = unit->tokens;
-        if (!listed(pre.macro_names, pre.macro_name_count, define.name) &&
+        if (!listed(unit->macro_names, unit->macro_name_count, define.name) &&
             !is_template_parameter(&trial, define.name) && !constants_redefine(arena, &trial, define))
             *PUSH(arena, added, pre.added_count) = define;
-        if (!listed(pre.macro_names, pre.macro_name_count, define.name) &&
+        if (!listed(unit->macro_names, unit->macro_name_count, define.name) &&
             !listed(pre.tested, pre.tested_count, define.name) &&
             !span_find((Span){unit->tokens.items, unit->tokens.items + unit->tokens.count}, define.name))
             unit->unused_define = define.name;

@@ -57,6 +57,8 @@ typedef struct Unit {
     size_t header_count;
     const char **missing; /* those of them that were named in quotes */
     size_t missing_count;
+    const char **macro_names; /* every one that the file defined */
+    size_t macro_name_count;
     const char *unused_define; /* one that the file never names, or NULL */
 } Unit;
 

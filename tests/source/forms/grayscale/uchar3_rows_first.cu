@@ -17,3 +17,9 @@ int main() {
     Mat picture = imread("cat.png");
     toGray<<<dim3(picture.cols / 32 + 1, picture.rows / 8 + 1), dim3(32, 8)>>>(0, 0, picture.rows, picture.cols);
 }
+
+__global__ void edges(uchar *lines, const uchar *gray, int rows, int cols) {
+    const int i = threadIdx.x + blockIdx.x * blockDim.x;
+    if (i > 0 && i < rows * cols)
+        lines[i] = gray[i] - gray[i - 1];
+}

@@ -1,5 +1,6 @@
 // says: M=m
 // mistake: s/i \* N + col/i * K + col/
+// mistake: s/row < M/row < N/;s/a\[M\]/a[]/;s/c\[M\]/c[]/
 #define M 100
 #define K 70
 #define N 50

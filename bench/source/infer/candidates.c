@@ -1,0 +1,111 @@
+/* Which of a kernel's integers may be sizes. */
+#include "bench/source/infer/evidence.h"
+
+#include <math.h>
+
+bool is_integer(const Slot *slot) {
+    return slot_is_open(slot) && !slot->type.is_real && slot->type.bytes > 1;
+}
+
+bool is_row_stride(const Slot *slot) {
+    const char *name = slot->argument ? slot->argument->member : slot->name;
+    return name_has(name, "lda ldb ldc ld stride pitch step");
+}
+
+static bool has_size_name(const Slot *slot) {
+    bool is_sure;
+    return (name_dimension(slot->name, &is_sure) != NONE ||
+            name_has(slot->name, "m n k p size dim len length dsize count elements num total")) &&
+           !name_has(
+               slot->name,
+               "tile block blocks blk thread threads warp blur filter kernel mask radius channels channel per coarse coarsen "
+               "halo pad padding vec shared shmem smem grid b t unroll patch window chunk");
+}
+
+/* A size is compared with a position in the whole grid or scales one, whereas a tile is what a block steps
+ * by. */
+static bool acts_as_size(const Fit *fit, const Slot *slot) {
+    bool is_used = false;
+    probe_reset(fit, (PbDim3){16, 16, 1});
+    FOR_EACH_ACCESS(access, fit) {
+        const bool uses = expr_uses(access->offset, slot->symbol) || expr_uses(access->guard, slot->symbol);
+        if (access->memory->symbol->kind == SYMBOL_SHARED && expr_uses(access->offset, slot->symbol) &&
+            !has_size_name(slot))
+            return false;
+        is_used |= uses && access_slot(fit, access);
+    }
+    for (size_t i = 0; i < fit->trace.comparison_count && !has_size_name(slot); i++) {
+        const Comparison *it = &fit->trace.comparisons[i];
+        if (it->right == slot->symbol->expr && expr_uses_any(it->left, fit->trace.block, 3) &&
+            slot->own_value > 4)
+            return true;
+    }
+    return is_used && has_size_name(slot) && slot->own_value > 1;
+}
+
+static bool derives_from_size(const Fit *fit, const Slot *slot) {
+    FOR_EACH_SLOT(other, fit)
+    if (other != slot && other->symbol->kind == SYMBOL_CONSTANT &&
+        expr_uses(slot->symbol->definition, other->symbol) && has_size_name(other))
+        return true;
+    return false;
+}
+
+static bool add_if_forgotten(Fit *fit, Candidates *found, const char *name) {
+    bool is_sure = false;
+    const bool is_letter = found->count > 1 && word_in(name, "M N K P");
+    const int dimension = name_dimension(name, &is_sure);
+    if (!has_size_name(&(Slot){.name = name}) || !(is_letter || (dimension != NONE && is_sure)))
+        return false;
+    FOR_EACH_SLOT(slot, fit)
+    if (strcmp(slot->name, name) == 0)
+        return false;
+    const Expr *value;
+    const char *culprit;
+    if (trace_formulas(fit->unit, name, NULL, 0, &value, 1, &culprit) < 1 || !(expr_value(value) > 1) ||
+        value->is_real)
+        return false;
+    Symbol *symbol = symbol_defined(fit->arena, name, value);
+    for (int i = 0; i < found->count; i++) /* another name for a size that the kernel has, or a square */
+        if (found->items[i].slot->own_value == expr_value(value))
+            return false;
+    found->items[found->count++].slot = add_slot(fit, symbol, found->items[0].slot->type);
+    return true;
+}
+
+/* With `row < WIDTH`, a kernel never names the file's HEIGHT. It must not pass as one for square pictures. */
+static void add_forgotten_size(Fit *fit, Candidates *found) {
+    const Unit *unit = fit->unit;
+    for (size_t i = 0; i < unit->macro_name_count; i++)
+        if (add_if_forgotten(fit, found, unit->macro_names[i]))
+            return;
+    for (const Declaration *it = unit->declarations.items;
+         it < unit->declarations.items + unit->declarations.count; it++)
+        for (size_t i = 0; it->kind == DECLARES_VARIABLE && i < it->name_count; i++)
+            if (add_if_forgotten(fit, found, it->names[i]->text))
+                return;
+}
+
+Candidates find_candidates(Fit *fit, int wanted) {
+    Candidates found = {0};
+    FOR_EACH_SLOT(slot, fit)
+    if (is_integer(slot) && slot->symbol->kind != SYMBOL_CONSTANT && !is_row_stride(slot) &&
+        !name_has(slot->name, "batch offset alpha beta nreps") && found.count < MAX_CANDIDATES)
+        found.items[found.count++].slot = slot;
+    const int passed = found.count;
+    FOR_EACH_SLOT(slot, fit)
+    if (passed < wanted && is_integer(slot) && slot->symbol->kind == SYMBOL_CONSTANT &&
+        found.count < MAX_CANDIDATES && (passed == 0 || !name_has(slot->name, "size dim num")) &&
+        !derives_from_size(fit, slot) && acts_as_size(fit, slot))
+        found.items[found.count++].slot = slot;
+    if (passed == 0 && found.count > 0 && found.count == wanted - 1)
+        add_forgotten_size(fit, &found);
+    probe_reset(fit, (PbDim3){16, 16, 4});
+    for (int i = 0; i < found.count; i++)
+        found.items[i].slot->symbol->value = PROBE_SIZE;
+    for (int i = 0; i < found.count; i++)
+        evidence_gather(fit, &found.items[i]);
+    for (int i = 0; i < found.count; i++)
+        found.items[i].slot->symbol->value = NAN;
+    return found;
+}
