@@ -182,7 +182,10 @@ void pattern_explain(const Evidence *evidence, Result *result) {
     tell_circumstances(evidence, &reason);
     result_set_status(result, STATUS_WRONG, "%s", reason.data);
     text_set(&diagnosis->pattern, "%s", pattern->word);
-    text_set(&diagnosis->hint, "%s", pattern->hint);
+    /* A race can show at some sizes only, and a bad index can make threads race. */
+    const bool may_race = evidence->varies && pattern != &RACE;
+    text_set(&diagnosis->hint, "%s%s", pattern->hint,
+             may_race ? " If that is sound, look for a missing __syncthreads()." : "");
     text_set(&diagnosis->buffer, "%s", evidence->buffer);
     if (evidence->finding == FOUND_OVERRUN)
         text_set(&diagnosis->side, "after");

@@ -117,7 +117,8 @@ static void find_size_rule(Examination *exam) {
         return;
     const bool needs_both = failed_square && failed_aligned && !passed_oblong && !passed_ragged;
     exam->evidence.only_aligned = needs_both || (!failed_aligned && !passed_ragged);
-    exam->evidence.only_square = needs_both || (!failed_square && !exam->evidence.only_aligned);
+    exam->evidence.only_square = needs_both || (!failed_square && !exam->evidence.only_aligned &&
+                                                !(exam->evidence.varies && passed_oblong));
 }
 
 static bool examine(Examination *exam) {
@@ -196,7 +197,7 @@ static void record_accuracy(const Dataset *dataset, const Accepted *accepted, Re
     result->error = accepted->accuracy;
     if (accepted->border_unwritten)
         result_add_note(result, "It leaves the boundary cells unwritten, which is allowed.");
-    if (share > 0.02 && accepted->accuracy.off_by_one > 20)
+    if (result->source && share > 0.02 && accepted->accuracy.off_by_one > 20)
         result_add_note(result,
                         "%.0f%% of its output is one level off, which is allowed; but so many means that it "
                         "rounds, or has slightly other constants.",

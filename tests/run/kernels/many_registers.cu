@@ -3,14 +3,15 @@ __global__ void add(const float *a, const float *b, float *c, int n) {
     const int i = blockIdx.x * blockDim.x + threadIdx.x;
     if (i >= n)
         return;
-    const volatile float *source = a;
     float held[100];
 #pragma unroll
     for (int j = 0; j < 100; j++)
-        held[j] = source[i];
-    float value = source[i];
+        held[j] = a[i] + static_cast<float>(j);
+#pragma unroll 1
+    for (int turn = 0; turn < n % 3; turn++) {
 #pragma unroll
-    for (int j = 99; j >= 0; j--)
-        value = (value - held[j]) + held[j];
-    c[i] = value + b[i];
+        for (int j = 0; j < 100; j++)
+            held[j] = fminf(held[j], held[(j + 1) % 100]);
+    }
+    c[i] = held[0] + b[i];
 }
