@@ -60,10 +60,11 @@ const Command check_command = {
     .name = "check",
     .operands = "FILE.cu... --as WORKLOAD",
     .summary = "Say whether your own kernel is right, with or without a GPU",
-    .details = "The file needs no edit: the arguments and the launch are worked out from it, and printed. The options\n"
-               "from --bind on state what was worked out wrongly. Several files, or a folder, give a row each, and\n"
-               "their feedback goes to --out or to a new folder under results/.\n"
-               "A kernel runs with your rights: crashes are contained, but this is no security sandbox.",
+    .details =
+        "The file needs no edit: the arguments and the launch are worked out from it, and printed. The options\n"
+        "from --bind on state what was worked out wrongly. Several files, or a folder, give a row each, and\n"
+        "their feedback goes to --out or to a new folder under results/.\n"
+        "A kernel runs with your rights: crashes are contained, but this is no security sandbox.",
     .examples = "  pmpp-bench check my_blur.cu --as blur\n"
                 "  pmpp-bench check tiled.cu --as matmul --define TILE_WIDTH=8,16,32\n"
                 "  pmpp-bench check submissions/ --as grayscale --out marks\n",

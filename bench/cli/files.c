@@ -6,12 +6,14 @@
 #include <string.h>
 
 const Option file_options[] = {
-    {"--as", "WORKLOAD", "what the kernel computes (see `pmpp-bench list`), or a .json file that declares it", false},
+    {"--as", "WORKLOAD", "what the kernel computes (see `pmpp-bench list`), or a .json file that declares it",
+     false},
     {"--kernel", "NAME", "only this kernel of the file; may be repeated", true},
     {"--block", "XxYxZ", "a block shape to try; may be repeated", true},
     {"--size", "SIZE", "such as 1024 or 1920x1080; may be repeated", true},
     {"--param", "KEY=VALUE", "a parameter of the workload, such as radius=3 or radius=1,3", true},
-    {"--define", "NAME=V1,V2", "values for a macro, constant or template parameter, each built and run", true},
+    {"--define", "NAME=V1,V2", "values for a macro, constant or template parameter, each built and run",
+     true},
     {"-I", "DIR", "a folder of headers", true},
     {"--bind", "ARG=WHAT", "what an argument is: a buffer, a size, a parameter or a formula", true},
     {"--axes", "x=SIZE,y=SIZE", "the size that each axis of the grid runs along", false},
@@ -27,7 +29,9 @@ const Option file_options[] = {
 
 static cJSON *child_of(cJSON *parent, const char *key, bool is_list) {
     cJSON *child = cJSON_GetObjectItemCaseSensitive(parent, key);
-    return child ? child : is_list ? cJSON_AddArrayToObject(parent, key) : cJSON_AddObjectToObject(parent, key);
+    return child     ? child
+           : is_list ? cJSON_AddArrayToObject(parent, key)
+                     : cJSON_AddObjectToObject(parent, key);
 }
 
 static void add_list(cJSON *object, const char *key, const Arguments *arguments, const char *flag) {
@@ -37,7 +41,8 @@ static void add_list(cJSON *object, const char *key, const Arguments *arguments,
 }
 
 /* NAME=VALUE, as members of object[key]. With `splits`, each has a list of the values between commas. */
-static bool add_pairs(cJSON *object, const char *key, const Arguments *arguments, const char *flag, bool splits, Error *error) {
+static bool add_pairs(cJSON *object, const char *key, const Arguments *arguments, const char *flag,
+                      bool splits, Error *error) {
     const char *pair;
     for (size_t i = 0; (pair = option_nth(arguments, flag, i)); i++) {
         const char *sign = strchr(pair, '=');
@@ -57,22 +62,26 @@ static bool add_pairs(cJSON *object, const char *key, const Arguments *arguments
 
 static bool fill_entry(cJSON *entry, const Arguments *arguments, Error *error) {
     static const char *const launch_keys[][2] = {
-        {"--axes", "axes"},     {"--only-block", "block"},        {"--per-thread", "per_thread"}, {"--grid", "grid"},
-        {"--shared", "shared"}, {"--multiple-of", "multiple_of"}, {"--square", "square"},         {"--zero-output", "zero_output"}};
+        {"--axes", "axes"},     {"--only-block", "block"},       {"--per-thread", "per_thread"},
+        {"--grid", "grid"},     {"--shared", "shared"},          {"--multiple-of", "multiple_of"},
+        {"--square", "square"}, {"--zero-output", "zero_output"}};
     for (int i = 0; i < PB_COUNT(launch_keys); i++) {
         const char *value = option_value(arguments, launch_keys[i][0]);
         if (value)
-            cJSON_AddItemToObject(child_of(entry, "launch", false), launch_keys[i][1], *value ? cJSON_CreateString(value) : cJSON_CreateTrue());
+            cJSON_AddItemToObject(child_of(entry, "launch", false), launch_keys[i][1],
+                                  *value ? cJSON_CreateString(value) : cJSON_CreateTrue());
     }
     add_list(entry, "kernel", arguments, "--kernel");
     add_list(entry, "include", arguments, "-I");
-    return add_pairs(entry, "define", arguments, "--define", true, error) && add_pairs(entry, "bind", arguments, "--bind", false, error);
+    return add_pairs(entry, "define", arguments, "--define", true, error) &&
+           add_pairs(entry, "bind", arguments, "--bind", false, error);
 }
 
 static bool fill_config(cJSON *json, const Arguments *arguments, bool with_ladder, Error *error) {
     const char *workload = option_value(arguments, "--as");
     if (!workload)
-        return fail(error, EXIT_INPUT, "say what the kernel computes, as in --as matmul; `pmpp-bench list` shows the workloads");
+        return fail(error, EXIT_INPUT,
+                    "say what the kernel computes, as in --as matmul; `pmpp-bench list` shows the workloads");
     cJSON_AddStringToObject(json, "workload", workload);
     cJSON *variants = cJSON_AddArrayToObject(json, "variants");
     if (with_ladder)
@@ -94,7 +103,8 @@ static bool fill_config(cJSON *json, const Arguments *arguments, bool with_ladde
 
 bool files_to_config(const Arguments *arguments, bool with_ladder, Config *config, Error *error) {
     cJSON *json = cJSON_CreateObject();
-    const bool ok = fill_config(json, arguments, with_ladder, error) && config_from_json(json, ".", config, error);
+    const bool ok =
+        fill_config(json, arguments, with_ladder, error) && config_from_json(json, ".", config, error);
     cJSON_Delete(json);
     for (size_t i = 0; ok && !with_ladder && i < config->sweep_count; i++)
         if (!config->sweeps[i].sizes_given)

@@ -14,10 +14,12 @@
 
 enum { LABEL_WIDTH = 13, MOST_NAME_WIDTH = 48, OPEN_FOLDERS = 8 };
 
-static const char csv_header[] = "file,variant,workload,verdict,summary,pattern,fastest_case,fastest_us,passed,failed,skipped,feedback\n";
+static const char csv_header[] =
+    "file,variant,workload,verdict,summary,pattern,fastest_case,fastest_us,passed,failed,skipped,feedback\n";
 
 static bool is_same_kernel(const Result *a, const Result *b) {
-    return text_equal(a->variant, b->variant) && text_equal(a->workload, b->workload) && text_equal(a->source, b->source);
+    return text_equal(a->variant, b->variant) && text_equal(a->workload, b->workload) &&
+           text_equal(a->source, b->source);
 }
 
 static int weight_of(Status status) {
@@ -34,7 +36,8 @@ static void count_case(Verdict *verdict, const Result *result) {
     if (!verdict->telling || weight_of(result->status) > weight_of(verdict->telling->status))
         verdict->telling = result;
     const Result *best = verdict->fastest;
-    if (result_has_time(result) && (!best || !text_equal(best->group, result->group) || result->time_us.median < best->time_us.median))
+    if (result_has_time(result) &&
+        (!best || !text_equal(best->group, result->group) || result->time_us.median < best->time_us.median))
         verdict->fastest = result;
     verdict->passed += result->status == STATUS_OK;
     verdict->skipped += result->status == STATUS_SKIPPED;
@@ -53,7 +56,8 @@ Verdicts verdicts_of(const Results *results) {
     if (all.count > 0)
         qsort(all.items, all.count, sizeof *all.items, by_file);
     for (size_t i = 0; i < all.count; i++)
- all.items[i].is_cut_short = (int64_t)results->count < results->run.planned && all.items[i].failed == 0;
+        all.items[i].is_cut_short =
+            (int64_t)results->count < results->run.planned && all.items[i].failed == 0;
     return all;
 }
 
@@ -62,28 +66,31 @@ bool verdict_is_question(const Verdict *verdict) {
 }
 
 static const char *verdict_word(const Verdict *verdict) {
-    return verdict_is_question(verdict) || verdict->is_cut_short ? "not_checked" : status_names[verdict->telling->status];
+    return verdict_is_question(verdict) || verdict->is_cut_short ? "not_checked"
+                                                                 : status_names[verdict->telling->status];
 }
 
 /* One sentence: why it failed, or for which sizes it is right. */
 static char *summary_of(const Verdict *verdict) {
     const Result *result = verdict->telling;
     if (verdict->is_cut_short)
- return xstrdup("The run was not finished, so there is no verdict.");
-if (verdict_is_question(verdict))
+        return xstrdup("The run was not finished, so there is no verdict.");
+    if (verdict_is_question(verdict))
         return text_printable(result->reason + strlen(SOURCE_QUESTION));
     if (result->status != STATUS_OK)
         return diagnosis_headline(result);
     const char *limits = result->notes ? strstr(result->notes, "\nSizes: ") : NULL;
     limits = limits ? limits + strlen("\nSizes: ") : NULL;
-    return limits ? text_format("The kernel is right, for %.*s.", (int)strcspn(limits, "\n"), limits) : xstrdup("The kernel is right.");
+    return limits ? text_format("The kernel is right, for %.*s.", (int)strcspn(limits, "\n"), limits)
+                  : xstrdup("The kernel is right.");
 }
 
 static void add_labelled(Text *text, const char *label, const char *words, bool verbatim) {
     char *lines = text_printable(words);
     for (char *rest = lines; rest && *rest; label = "") {
         text_add(text, "  %-*s", LABEL_WIDTH, label);
-        text_add_wrapped(text, strsep(&rest, "\n"), 2 + LABEL_WIDTH, 2 + LABEL_WIDTH, verbatim ? SIZE_MAX : TERMINAL_WIDTH);
+        text_add_wrapped(text, strsep(&rest, "\n"), 2 + LABEL_WIDTH, 2 + LABEL_WIDTH,
+                         verbatim ? SIZE_MAX : TERMINAL_WIDTH);
     }
     free(lines);
 }
@@ -97,7 +104,7 @@ static void add_notes(Text *text, const Result *result) {
         if (has_label)
             line[label] = '\0';
         if (!text_equal(line, result->status == STATUS_OK ? "Sizes" : "Scope"))
-                add_labelled(text, has_label ? line : "Note", has_label ? line + label + 2 : line, false);
+            add_labelled(text, has_label ? line : "Note", has_label ? line + label + 2 : line, false);
     }
     free(notes);
 }
@@ -110,7 +117,8 @@ static const char *case_of(const Result *result) {
 static void add_cases(Text *text, const Results *results, const Verdict *verdict) {
     Text passed = {0}, failed = {0};
     for (const Result *it = results->items; it < results->items + results->count; it++) {
-        if (!is_same_kernel(it, verdict->telling) || it->status == STATUS_COMPILE_ERROR || (it == verdict->telling && it->status == STATUS_SKIPPED))
+        if (!is_same_kernel(it, verdict->telling) || it->status == STATUS_COMPILE_ERROR ||
+            (it == verdict->telling && it->status == STATUS_SKIPPED))
             continue;
         Text *list = it->status == STATUS_OK ? &passed : &failed;
         char *skip = it->status == STATUS_SKIPPED ? text_format("%s: %s", case_of(it), it->reason) : NULL;
@@ -133,15 +141,19 @@ void text_add_verdict(Text *text, const Results *results, const Verdict *verdict
     char *summary = summary_of(verdict);
     text_add(text, "%s: ", verdict_word(verdict));
     text_add_one_line(text, result->variant);
-    text_add(text, " as %s, on %s\n  ", result->workload, results->device.kind == DEVICE_CPU ? "the CPU device" : results->device.name);
+    text_add(text, " as %s, on %s\n  ", result->workload,
+             results->device.kind == DEVICE_CPU ? "the CPU device" : results->device.name);
     text_add_wrapped(text, summary, 2, 2, TERMINAL_WIDTH);
     free(summary);
-    Details details = verdict->failed > 0 && !verdict_is_question(verdict) ? diagnosis_details(result) : (Details){0};
+    Details details =
+        verdict->failed > 0 && !verdict_is_question(verdict) ? diagnosis_details(result) : (Details){0};
     for (const Detail *it = details.items; it < details.items + details.count; it++)
-        if (!text_equal(it->label, "Pattern") && (result->status != STATUS_COMPILE_ERROR || !text_equal(it->label, "Reproduce")))
+        if (!text_equal(it->label, "Pattern") &&
+            (result->status != STATUS_COMPILE_ERROR || !text_equal(it->label, "Reproduce")))
             add_labelled(text, it->label, it->words, it->verbatim);
     details_free(&details);
-    if (result->status != STATUS_COMPILE_ERROR || !strstr(result->reason, "\n") || strstr(result->reason, "adapter"))
+    if (result->status != STATUS_COMPILE_ERROR || !strstr(result->reason, "\n") ||
+        strstr(result->reason, "adapter"))
         add_notes(text, result);
     add_cases(text, results, verdict);
 }
@@ -153,7 +165,8 @@ void text_add_verdict_table(Text *text, const Verdicts *verdicts) {
         width = length > width && length <= MOST_NAME_WIDTH ? length : width;
     }
     for (const Verdict *it = verdicts->items; it < verdicts->items + verdicts->count; it++) {
-        char *summary = summary_of(it), *line = text_format("%-*s  %-13s  %s", width, it->telling->variant, verdict_word(it), summary);
+        char *summary = summary_of(it),
+             *line = text_format("%-*s  %-13s  %s", width, it->telling->variant, verdict_word(it), summary);
         text_add_one_line(text, line);
         text_add(text, "\n");
         free(summary);
@@ -164,8 +177,13 @@ void text_add_verdict_table(Text *text, const Verdicts *verdicts) {
 static void add_csv_row(Text *csv, const Verdict *verdict, const char *feedback) {
     const Result *result = verdict->telling, *fastest = verdict->fastest;
     char *summary = summary_of(verdict);
-    const char *const fields[] = {result->source, result->variant, result->workload, verdict_word(verdict), summary,
-                                  result->diagnosis.pattern, fastest ? fastest->id : NULL};
+    const char *const fields[] = {result->source,
+                                  result->variant,
+                                  result->workload,
+                                  verdict_word(verdict),
+                                  summary,
+                                  result->diagnosis.pattern,
+                                  fastest ? fastest->id : NULL};
     for (int i = 0; i < PB_COUNT(fields); i++) {
         text_add_csv_field(csv, fields[i]);
         text_add(csv, ",");
@@ -207,7 +225,8 @@ static void remove_old_feedback(const char *folder) {
     char *csv = path_join(folder, "verdicts.csv"), *feedback = path_join(folder, "feedback");
     Text old = {0};
     Error ignored;
-    if (file_exists(csv) && file_read(csv, SIZE_MAX / 2, &old, &ignored) && old.data && text_starts_with(old.data, csv_header)) {
+    if (file_exists(csv) && file_read(csv, SIZE_MAX / 2, &old, &ignored) && old.data &&
+        text_starts_with(old.data, csv_header)) {
         nftw(feedback, remove_if_ours, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
         remove(csv);
     }
@@ -220,7 +239,7 @@ bool files_write_feedback(const Results *results, const char *folder, Error *err
     const Verdicts all = verdicts_of(results);
     Text csv = {0}, feedback = {0};
     remove_old_feedback(folder);
- text_add(&csv, "%s", csv_header);
+    text_add(&csv, "%s", csv_header);
     bool ok = true;
     for (size_t i = 0; ok && i < all.count; i++) {
         const char *source = all.items[i].telling->source;

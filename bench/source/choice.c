@@ -62,8 +62,7 @@ static Standing standing_of(const Fit *fit) {
 
 /* Beside `blurKernel`, `edges` does another job; `tiled` or one with the same parameters does not. */
 static bool is_stranger(const Fit *fit, const Fit *all, const Fit *end) {
-    if (name_suits_workload(fit->name, fit->sweep->workload) > 0 || name_says_how(fit->name) ||
-        fit->terms.buffer_count > 2)
+    if (name_suits_workload(fit->name, fit->sweep->workload) > 0 || name_says_how(fit->name))
         return false;
     bool has_named = false;
     for (const Fit *other = all; other < end; other++) {
@@ -72,7 +71,9 @@ static bool is_stranger(const Fit *fit, const Fit *all, const Fit *end) {
         if (strcmp(span_text(fit->arena, other->kernel->parameters),
                    span_text(fit->arena, fit->kernel->parameters)) == 0)
             return false;
-        has_named = true;
+        /* Nothing else that is common takes two matrices and loops. */
+        has_named |=
+            fit->terms.buffer_count <= 2 || (fit->trace.loop_count == 0 && other->trace.loop_count > 0);
     }
     return has_named;
 }

@@ -89,6 +89,13 @@ static const char *label_of(const Fit *fit) {
     return fit->kernel && kernel_count(fit->unit) > 1 ? kernel_label(fit->unit, fit->kernel) : NULL;
 }
 
+static bool has_built_in_variant(const Sweep *sweep) {
+    for (size_t i = 0; i < sweep->variant_count; i++)
+        if (!sweep->variants[i].source)
+            return true;
+    return false;
+}
+
 /* `size` is NULL unless the kernel has been built for just one. */
 static void add_fit(Drafting *drafting, const Fit *fit, const char *note, const Size *size) {
     if (fit->question) {
@@ -108,6 +115,10 @@ static void add_fit(Drafting *drafting, const Fit *fit, const char *note, const 
     if (*drafting->left_out)
         text_add(&notes, "Note: Left out, as doing another job: %s. --kernel names one.\n",
                  drafting->left_out);
+    if (drafting->reading.arch == 0 && has_built_in_variant(fit->sweep))
+        text_add(
+            &notes,
+            "Note: On the CPU device it runs under more checks than the built-in kernels, which slows it.\n");
     text_add(&notes, "%s", SOURCE_HOST_NOTE);
     variant->notes = text_printable(notes.data);
     text_free(&notes);

@@ -18,26 +18,51 @@ static int by_name(const struct dirent **a, const struct dirent **b) {
     return strverscmp((*a)->d_name, (*b)->d_name);
 }
 
-/* Its .cu files, or failing those its .cuh files, and then those of the folders in it. */
+static bool has_kernel(const char *path) {
+    Arena arena = {0};
+    Tokens tokens;
+    Error ignored;
+    const bool has = tokens_from_file(&arena, path, &tokens, &ignored) &&
+                     span_find((Span){tokens.items, tokens.items + tokens.count}, "__global__");
+    arena_free(&arena);
+    return has;
+}
+
+static bool is_named_by_neighbour(const char *folder, struct dirent *const *entries, int count,
+                                  const char *name) {
+    bool is_named = false;
+    for (int i = 0; i < count && !is_named; i++) {
+        char *path = path_join(folder, entries[i]->d_name), *quoted = text_format("\"%s\"", name);
+        Text content = {0};
+        Error ignored;
+        is_named = has_extension(path, ".cu") && file_read(path, MAX_FILE_BYTES, &content, &ignored) &&
+                   content.data && strstr(content.data, quoted);
+        text_free(&content);
+        free(quoted);
+        free(path);
+    }
+    return is_named;
+}
+
+/* Its .cu files, the .cuh files with a kernel that none of those includes, and those of the folders in it. */
 static void add_folder(Arena *arena, Submission like, const char *folder, int depth, Submissions *found) {
     struct dirent **entries = NULL;
     const int count = scandir(folder, &entries, NULL, by_name);
-    bool has_cu = false;
-    for (int i = 0; i < count; i++)
-        has_cu |= has_extension(entries[i]->d_name, ".cu");
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < count && found->count <= CONFIG_MAX_VARIANTS; i++) {
         const char *name = entries[i]->d_name;
         like.path = arena_format(arena, "%s%s%s", folder, text_ends_with(folder, "/") ? "" : "/", name);
-        const bool is_wanted =
-            name[0] != '.' && strcmp(name, "__MACOSX") != 0 && found->count <= CONFIG_MAX_VARIANTS;
-        if (is_wanted && folder_exists(like.path)) {
+        if (name[0] == '.' || strcmp(name, "__MACOSX") == 0)
+            continue;
+        if (folder_exists(like.path)) {
             if (depth < MAX_FOLDER_DEPTH && entries[i]->d_type != DT_LNK)
                 add_folder(arena, like, like.path, depth + 1, found);
-        } else if (is_wanted && has_extension(name, has_cu || depth > 0 ? ".cu" : ".cuh")) {
+        } else if (has_extension(name, ".cu") || (has_extension(name, ".cuh") && has_kernel(like.path) &&
+                                                  !is_named_by_neighbour(folder, entries, count, name))) {
             *PUSH(arena, found->items, found->count) = like;
         }
-        free(entries[i]);
     }
+    for (int i = 0; i < count; i++)
+        free(entries[i]);
     free(entries);
 }
 

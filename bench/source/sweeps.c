@@ -67,7 +67,8 @@ static void choose_sizes(Sweep *sweep, const Fit *fit) {
     Size *sizes = NULL;
     size_t count = 0;
     for (size_t i = 0; i < sweep->size_count; i++) {
-        const Size size = contract_nearest_size(fit, sweep->sizes[i], sweep->blocks[0]);
+        const Size size = contract_nearest_size(fit, sweep->sizes[i],
+                                                sweep->block_count > 0 ? sweep->blocks[0] : (PbDim3){0});
         if (count == 0 || memcmp(&sizes[count - 1], &size, sizeof size) != 0)
             *APPEND(sizes, count) = size;
     }

@@ -131,6 +131,15 @@ expect 1 check "${again[@]}"
 expect 1 check "${again[@]:0:11}"
 has out "These headers were not found: course.h"
 
+# A file that ends anywhere still gets its row.
+mkdir cut
+whole=$forms/matmul/structs_by_value.cu
+for ((bytes = 1; bytes < $(wc -c <"$whole"); bytes += 7)); do
+    head -c "$bytes" "$whole" >"cut/$bytes.cu"
+done
+expect 0 run cut --as matmul --size 8 --block 8x8 --dry-run
+[[ $(grep -oE '^matmul/[0-9]+\.cu' out | sort -u | wc -l) == $(find cut -type f | wc -l) ]] || die "a file has no row"
+
 # Inline PTX needs a GPU.
 cat >ptx.cu <<'END'
 __global__ void add(const float *a, const float *b, float *c, int n) {

@@ -26,8 +26,7 @@ for file in "${files[@]}"; do
 done
 
 for folder in forms/*; do
-    mapfile -t files < <(grep -l __global__ "$folder"/*)
-    expect 1 check "${files[@]}" --as "${folder#*/}" --device "$DEVICE" --out "$folder/out"
+    expect 1 check "$folder" --as "${folder#*/}" --device "$DEVICE" --out "$folder/out"
 done
 
 jq -rs --slurpfile wanted wanted '

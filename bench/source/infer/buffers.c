@@ -178,7 +178,8 @@ static bool match_type(Fit *fit, Slot *slot) {
     else if (text_equal(lane.name, "void") || (is_known && lane.bytes == pb_type_bytes(buffer->type) &&
                                                lane.is_real == wants_real && !text_equal(lane.name, "half")))
         return true;
-    else if (is_known && (!record || wants_real) && lane.bytes >= 4 && buffer->type != PB_BF16)
+    else if (is_known && (!record || wants_real) && lane.bytes >= (lane.is_real ? 4 : 2) &&
+             buffer->type != PB_BF16)
         slot->retyped =
             record ? arena_format(fit->arena, "%s%zu", element_name(buffer->type), record->member_count)
                    : element_name(buffer->type);

@@ -19,7 +19,7 @@ static bool is_tap_loop(const Fit *fit, const Loop *loop) {
 /* How many taps the patch has a side when the slot is `value`, or its own for NAN. */
 static int64_t taps_at(const Fit *fit, const Slot *slot, double value) {
     probe_reset(fit, usual_block);
-    fit->trace.block[0]->value = fit->trace.block[1]->value = PROBE_SIZE / 256; /* far from any edge */
+    fit->trace.block[0]->value = fit->trace.block[1]->value = PROBE_SIZE / 256.0; /* far from any edge */
     if (slot)
         slot->symbol->value = value;
     int64_t taps = 0;

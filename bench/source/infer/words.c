@@ -82,7 +82,7 @@ int name_suits_workload(const char *name, const PbWorkload *workload) {
         return 1;
     bool names_another = name_has(
         name, "copy sub subtract subtraction div divide scale relu softmax sobel invert vec vector zero "
-              "dot reduce reduction histogram threshold gaussian flip gemv matvec");
+              "dot reduce reduction histogram threshold gaussian flip max min neg gemv matvec");
     const PbWorkload *other;
     for (int i = 0; (other = pb_workload_at(i)); i++)
         names_another |= other->kernel_words && has_any_part(name, other->kernel_words);

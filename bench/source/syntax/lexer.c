@@ -3,8 +3,6 @@
 #include "bench/json/encoding.h"
 #include "bench/source/syntax/token.h"
 
-enum { MAX_FILE_BYTES = 4 << 20 };
-
 static bool is_digit(char c) {
     return c >= '0' && c <= '9';
 }

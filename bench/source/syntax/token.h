@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+enum { MAX_FILE_BYTES = 4 << 20 };
+
 typedef enum TokenKind { TOKEN_END, TOKEN_WORD, TOKEN_NUMBER, TOKEN_STRING, TOKEN_MARK } TokenKind;
 
 /* A '>' is never joined to another, since it may close a template's arguments or a launch. */

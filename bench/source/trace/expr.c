@@ -53,7 +53,7 @@ static const Expr *combine(Arena *arena, Expr expr, bool is_real) {
     expr.weight = 1 + expr.a->weight + expr.b->weight;
     if (expr.a->op != OP_NUMBER || expr.b->op != OP_NUMBER)
         return keep(arena, expr);
-    const double number = expr_value(&expr);
+    const double number = op_apply(expr.op, expr.a->number, expr.b->number, is_real);
     return isnan(number) ? expr_unknown : is_real ? expr_real(arena, number) : expr_number(arena, number);
 }
 

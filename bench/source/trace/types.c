@@ -11,7 +11,7 @@ static const struct {
     {"half __half", 2, true},
     {"bfloat16 __nv_bfloat16 nv_bfloat16", 2, true},
     {"uchar char uint8_t int8_t u_char u_int8_t bool byte BYTE stbi_uc png_byte u8", 1, false},
-    {"short ushort int16_t uint16_t", 2, false},
+    {"short ushort int16_t uint16_t u_int16_t", 2, false},
     {"int uint unsigned signed int32_t uint32_t u_int u_int32_t u32 i32", 4, false},
     {"long ulong longlong ulonglong size_t ssize_t ptrdiff_t int64_t uint64_t uintptr_t intptr_t u64 i64", 8,
      false},
@@ -143,7 +143,7 @@ static bool precedes_variable(const Token *token) {
 }
 
 static bool read_named(Walker *w, Type *type) {
-    const Token *name = w->at + is(w->at, "::"), *end = name;
+    const Token *name = w->at + is(w->at, "::"), *end;
     for (; name->kind == TOKEN_WORD; name = end + 1) {
         const Name *known = look_up(w, name->text);
         if (known && known->variable)
