@@ -41,12 +41,15 @@ const char *describe_block(const Fit *fit) {
         text_add(&text, "any %sblock", contract->rule == BLOCK_SQUARE ? "square " : "");
         int ignored = 0;
         for (int axis = 0; axis < 3; axis++)
-            if (!contract->uses_axis[axis])
+            if (!contract->uses_axis[axis] && !(axis == 2 && contract->z_picks_buffer))
                 text_add(&text, ignored++ ? " and .%c" : " (it ignores threadIdx.%c", "xyz"[axis]);
         text_add(&text, "%s",
                  ignored == 0   ? ""
                  : ignored == 1 ? ", so that side is 1)"
                                 : ", so those sides are 1)");
+        text_add(&text, "%s",
+                 contract->z_picks_buffer ? " with z = 1, as threadIdx.z picks a plane and there is one"
+                                          : "");
     }
     return arena_take(fit->arena, &text);
 }

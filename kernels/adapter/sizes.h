@@ -10,14 +10,15 @@ typedef struct PbSizeRule {
     int64_t most, pinned; /* 0 if it has none */
 } PbSizeRule;
 
-/* Moves `size` to the nearest that the rules allow: upwards, unless there is a limit. */
+/* Moves `size` to one that the rules allow. Sizes that must be equal take the least of them, so that a wide
+ * or a tall check does not turn into a large one. */
 static inline void pb_apply_size_rules(const PbSizeRule *rules, int count, int64_t *size) {
     for (int first = 0; first < count; first++) {
-        int64_t value = 0, multiple = 1, most = INT64_MAX, pinned = 0;
+        int64_t value = size[first], multiple = 1, most = INT64_MAX, pinned = 0;
         for (int i = first; i < count; i++) {
             if (rules[i].same_as != first)
                 continue;
-            value = size[i] > value ? size[i] : value;
+            value = size[i] < value ? size[i] : value;
             for (const int64_t step = multiple; multiple % rules[i].multiple_of != 0;)
                 multiple += step;
             most = rules[i].most > 0 && rules[i].most < most ? rules[i].most : most;

@@ -72,7 +72,7 @@ __global__ void accumulate(float *a, float *b, float *c, int n) {
 END
 check 1 unguarded.cu --as vecadd --size 4096 --zero-output --shared '4 * block.x'
 has out "only at multiples of its tile"
-has out "unguarded.cu:4"
+[[ $DEVICE != cpu ]] || has out "unguarded.cu:4" # a GPU does not say where
 cat >stated.json <<END
 {"workload": "vecadd", "sizes": [4096, 1000], "variants": [{"source": "unguarded.cu", "name": "mine",
   "launch": {"zero_output": true, "shared": "4 * block.x", "multiple_of": 64, "block": 64}}], "blocks": 64}

@@ -29,7 +29,8 @@ static void find_axes_in_use(Fit *fit) {
                           (expr_uses(access->offset, fit->trace.block_dim[axis]) &&
                            expr_uses(access->offset, fit->trace.block[axis]));
     }
-    uses[2] &= !z_picks_another_buffer(fit);
+    fit->contract.z_picks_buffer = z_picks_another_buffer(fit);
+    uses[2] &= !fit->contract.z_picks_buffer;
     for (const Token *token = fit->kernel->body.begin; !is_followed && token + 2 < fit->kernel->body.end;
          token++)
         if (is(token, "threadIdx") && is_any(token + 2, "x y z"))
@@ -121,7 +122,7 @@ static PbDim3 own_shape(const Fit *fit) {
     PbDim3 first = {0};
     for (size_t i = 0; i < fit->launch_count; i++) {
         PbDim3 block = host_block(fit, fit->launches[i]);
-        block.z = block.z > 1 && z_picks_another_buffer(fit) ? 1 : block.z;
+        block.z = block.z > 1 && fit->contract.z_picks_buffer ? 1 : block.z;
         if (block.x > 0 && is_exact(fit, block))
             return block;
         first = first.x == 0 && is(fit->launches[i]->name, fit->name) ? block : first;
@@ -163,6 +164,23 @@ static PbDim3 fix(Fit *fit, PbDim3 shape, const char *from) {
     return fit->contract.shape = shape;
 }
 
+static void remark_on_large_tile(Fit *fit) {
+    FOR_EACH_ACCESS(access, fit) {
+        const Memory *array = access->memory;
+        const double side =
+            array->symbol->kind == SYMBOL_SHARED && array->rank > 1 ? expr_value(array->extents[0]) : 0;
+        const double threads = pow(side, array->rank);
+        if (access->writes && threads > MAX_THREADS &&
+            !(access->loop && expr_uses(access->offset, access->loop->counter))) {
+            remark(
+                fit,
+                "A thread for each element of the shared array `%s` takes %.0f threads, and a block has at most %d.",
+                array->symbol->name, threads, MAX_THREADS);
+            return;
+        }
+    }
+}
+
 static PbDim3 choose_fixed(Fit *fit, PbDim3 own) {
     if (own.x > 0 && is_sound(fit, own))
         return fix(fit, own, "as the file launches it");
@@ -180,8 +198,12 @@ static PbDim3 choose_fixed(Fit *fit, PbDim3 own) {
         return fix(fit, own, "as the file launches it");
     }
     const PbDim3 exact = sound.x > 0 ? sound : search(fit, is_exact);
+    if (sound.x == 0)
+        remark_on_large_tile(fit);
     if (exact.x > 0)
-        return fix(fit, exact, "as its indices need");
+        return fix(fit, exact,
+                   sound.x > 0 ? "as its indices need"
+                               : "a guess, as no block fills its shared memory or meets its assertions");
     return fix(fit,
                fit->sweep->blocks_given && pb_volume(fit->sweep->blocks[0]) <= MAX_THREADS
                    ? fit->sweep->blocks[0]

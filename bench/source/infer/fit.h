@@ -62,7 +62,8 @@ typedef struct Contract {
     BlockRule rule;
     BlockQuality quality;
     bool uses_axis[3];
-    PbDim3 shape; /* the fixed block, or the one that the file uses, or zero */
+    bool z_picks_buffer; /* threadIdx.z is a plane or a picture of a batch, of which there is one here */
+    PbDim3 shape;        /* the fixed block, or the one that the file uses, or zero */
     const char *shape_from;
     const Expr *block[3], *grid[3], *shared;
     const Expr *tile[PB_MAX_SIZES];

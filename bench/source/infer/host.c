@@ -102,7 +102,7 @@ PbDim3 host_block(const Fit *fit, const HostLaunch *launch) {
 /* The host code is not tested, but a grid of its own that is too small is worth a word. */
 void host_compare_grid(Fit *fit) {
     const Contract *contract = &fit->contract;
-    const HostLaunch *launch = fit->launch_count == 1 ? fit->launches[0] : NULL;
+    const HostLaunch *launch = fit->launch_count > 0 ? fit->launches[0] : NULL;
     if (!launch || !is(launch->name, fit->name) || contract->shape.x == 0 ||
         fit->unit->reading.define_count > 0)
         return;
@@ -110,7 +110,7 @@ void host_compare_grid(Fit *fit) {
     for (int trial = 0; trial < fit->terms.workload->size_count; trial++) {
         Size size = {{0}};
         for (int i = 0; i < fit->terms.workload->size_count; i++)
-            size.value[i] = i == trial ? 4099 : 1024;
+            size.value[i] = i == trial ? 4099 : 1031;
         size = contract_nearest_size(fit, size, contract->shape);
         for (int i = 0; i < fit->terms.workload->size_count; i++)
             fit->terms.size[i]->value = (double)size.value[i];

@@ -32,6 +32,8 @@ static void add_block_refusals(Text *text, const Fit *fit) {
                                  "block.x != %" PRId64 " || block.y != %" PRId64 " || block.z != %" PRId64,
                                  contract->shape.x, contract->shape.y, contract->shape.z),
                     arena_format(arena, "it takes %s; --only-block states another", describe_block(fit)));
+    if (contract->rule < BLOCK_FIXED && contract->z_picks_buffer)
+        add_refusal(text, "block.z != 1", "its threadIdx.z picks a plane, and there is only one");
     if (contract->rule == BLOCK_SQUARE)
         add_refusal(text, "block.x != block.y",
                     "it takes square blocks only, as it uses one side of the block for the other");
