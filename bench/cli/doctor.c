@@ -6,7 +6,7 @@
 #include "kernels/vendor.h"
 
 #include <stdlib.h>
-#include <strings.h>
+#include <string.h>
 
 static void print_row(bool present, const char *what, const char *detail, const char *remedy) {
     printf("%-8s %-11s %s\n", present ? "ok" : "missing", what, detail);
@@ -33,7 +33,10 @@ static bool check_device(const char *name, const char *what, const char *remedy)
     const bool opened = supervisor_open(&supervisor, name, &error);
     if (opened)
         describe_device(&supervisor.device, &detail);
-    print_row(opened, what, opened ? detail.data : error.message, remedy);
+    else
+        text_add(&detail, "%s",
+                 error.message + (text_starts_with(error.message, "no GPU: ") ? strlen("no GPU: ") : 0));
+    print_row(opened, what, detail.data, remedy);
     text_free(&detail);
     supervisor_close(&supervisor);
     return opened;

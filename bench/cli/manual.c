@@ -36,7 +36,7 @@ static void put_command(const Command *command) {
         put_lines("", option->help);
     }
     if (command->examples) {
-        put_lines(".PP\n.EX\n", command->examples);
+        put_lines(".PP\nExamples:\n.EX\n", command->examples);
         puts(".EE");
     }
 }

@@ -16,6 +16,7 @@ __global__ void __launch_bounds__(THREADS, 1) blur_fused(BlurImage image, Tiling
     const Tile tile = tile_of_block(image, tiling);
     const SharedMemory shared(tiling);
     const int thread = static_cast<int>(threadIdx.x);
+    prepare_barriers(shared);
     fill_history<ALIGNED>(image, tiling, tile, shared.history);
     const int warp = __shfl_sync(ALL_LANES, thread / WARP, 0); // shows the compiler that the lanes agree
     if (warp < ROW_WARPS)

@@ -108,7 +108,7 @@ __device__ inline void sum_columns(const BlurImage &image, const Tiling &tiling,
 
     History history(shared.history, tiling, radius, stripe);
     ColumnSums<STRIPE / 4> sums = history.total(radius);
-    for (int step = 0; step < tile.rows; step += BATCH) {
+    for (int step = 0, turn = 0; step < tile.rows; step += BATCH, turn++) {
         Stripe entering[BATCH];
         reader.receive(step + radius, requests, entering);
         prefetch_batch(image, tile, step + radius + 2 * BATCH, stripe);
@@ -116,11 +116,11 @@ __device__ inline void sum_columns(const BlurImage &image, const Tiling &tiling,
         for (int group = 0; group < GROUPS; group++) {
             uint4 pairs[GROUP_ROWS];
             slide_group(entering + group * GROUP_ROWS, history, sums, pairs);
-            meet(Rows::EMPTY, group);
+            await(shared, Rows::EMPTY, group, turn);
 #pragma unroll
             for (int k = 0; k < GROUP_ROWS; k++)
                 *shared.rows[group * GROUP_ROWS + k].stripe(stripe) = pairs[k];
-            meet(Rows::FULL, group);
+            announce(shared, Rows::FULL, group);
         }
         reader.request(step + radius + BATCH, requests);
     }

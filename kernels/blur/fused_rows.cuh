@@ -8,10 +8,6 @@
 #include "kernels/blur/divide.cuh"
 #include "kernels/blur/fused_tile.cuh"
 
-#ifdef __CUDACC__
-#include "kernels/ptx.cuh"
-#endif
-
 namespace {
 
 // A lane's way into a SumRow: the stripe that holds a given column, and the one after.
@@ -177,14 +173,14 @@ __device__ inline void sum_rows(const BlurImage &image, const Tiling &tiling, co
 
     int patch_rows = 0;
     float reciprocal = 0;
-    for (int step = warp; step - warp < tile.rows; step += ROW_WARPS) {
+    for (int step = warp, turn = 0; step - warp < tile.rows; step += ROW_WARPS, turn++) {
+        announce(shared, Rows::EMPTY, group);
         const int y = tile.y + step * tile.direction;
         if (count_inside(y, radius, image.height) != patch_rows) {
             patch_rows = count_inside(y, radius, image.height);
             reciprocal = reciprocal_of(patch_rows * (of_columns ? 1 : 2 * radius + 1));
         }
-        meet(Rows::EMPTY, group);
-        meet(Rows::FULL, group);
+        await(shared, Rows::FULL, group, turn);
         if (step >= tile.rows)
             return;
         unsigned sums[RUN];

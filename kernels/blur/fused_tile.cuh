@@ -3,6 +3,10 @@
 
 #include "kernels/blur/pairs.cuh"
 
+#ifdef __CUDACC__
+#include "kernels/ptx.cuh"
+#endif
+
 namespace {
 
 constexpr int RUN = 48;          // bytes of a row that a lane slides along: whole pixels, and whole uint4
@@ -57,27 +61,63 @@ __device__ inline Tile tile_of_block(const BlurImage &image, const Tiling &tilin
 }
 
 struct SharedMemory {
+    uint64_t *barriers;  // two for each group
     SumRow *rows;        // one for each row warp
     float4 *reciprocals; // RUN of them for each run that is near a side of the image
     Stripe *history;     // the last 2 * radius rows of the input, then a slot for each idle thread
 
     __device__ explicit SharedMemory(const Tiling &tiling)
-        : rows(pb_dynamic_shared<SumRow>()), reciprocals(reinterpret_cast<float4 *>(rows + ROW_WARPS)),
+        : barriers(pb_dynamic_shared<uint64_t>()), rows(reinterpret_cast<SumRow *>(barriers + 2 * GROUPS)),
+          reciprocals(reinterpret_cast<float4 *>(rows + ROW_WARPS)),
           history(reinterpret_cast<Stripe *>(reciprocals + tiling.side_runs * (RUN / 4))) {}
 
     static int64_t bytes(const Tiling &tiling, int64_t radius) {
-        return ROW_WARPS * int64_t{sizeof(SumRow)} + tiling.side_runs * RUN * int64_t{sizeof(float)} +
+        return 2 * GROUPS * int64_t{sizeof(uint64_t)} + ROW_WARPS * int64_t{sizeof(SumRow)} +
+               tiling.side_runs * RUN * int64_t{sizeof(float)} +
                ((2 * radius - 1) * tiling.stripes() + STRIPES) * STRIPE;
     }
 };
 
-// A group's rows pass back and forth between the column warps and that group, at two numbered barriers.
-// Nobody else takes part, so the groups drift apart, and one computes while another waits for shared memory.
-enum class Rows { EMPTY = 1, FULL = 1 + GROUPS };
-constexpr int HANDOVER_THREADS = STRIPES + GROUP_ROWS * WARP;
+// A group's rows pass back and forth between the column warps and that group. One side announces each state,
+// and the other awaits it. Nobody else takes part, so the groups drift apart, and one computes while another
+// waits for shared memory.
+enum class Rows { EMPTY = 0, FULL = GROUPS };
 
-__device__ inline void meet(Rows state, int group) {
-    __barrier_sync_count(static_cast<int>(state) + group, HANDOVER_THREADS);
+#if defined(__CUDACC__) && __CUDA_ARCH__ >= 900
+
+__device__ inline ptx::Barrier *barrier_for(const SharedMemory &shared, Rows state, int group) {
+    return reinterpret_cast<ptx::Barrier *>(shared.barriers) + static_cast<int>(state) + group;
 }
+
+__device__ inline void prepare_barriers(const SharedMemory &shared) {
+    for (int group = 0; threadIdx.x == 0 && group < GROUPS; group++) {
+        ptx::barrier_init(barrier_for(shared, Rows::EMPTY, group), GROUP_ROWS * WARP);
+        ptx::barrier_init(barrier_for(shared, Rows::FULL, group), STRIPES);
+    }
+}
+
+// Every thread arrives, and not one for its warp, so that racecheck can follow the handover.
+__device__ inline void announce(const SharedMemory &shared, Rows state, int group) {
+
+    ptx::barrier_arrive(barrier_for(shared, state, group));
+}
+
+__device__ inline void await(const SharedMemory &shared, Rows state, int group, int turn) {
+    ptx::barrier_wait(barrier_for(shared, state, group), turn & 1);
+}
+
+#else // both sides meet at a numbered barrier
+
+__device__ inline void prepare_barriers(const SharedMemory &) {}
+
+__device__ inline void announce(const SharedMemory &, Rows state, int group) {
+    __barrier_sync_count(1 + static_cast<int>(state) + group, STRIPES + GROUP_ROWS * WARP);
+}
+
+__device__ inline void await(const SharedMemory &shared, Rows state, int group, int) {
+    announce(shared, state, group);
+}
+
+#endif
 
 } // namespace
