@@ -13,9 +13,7 @@ test_env = {'PMPP_BENCH': program.full_path(), 'SOURCE_ROOT': meson.project_sour
 
 foreach folder : ['base', 'model', 'workloads', 'emulation', 'plan', 'declared', 'image', 'run', 'broken',
                   'source', 'report', 'track', 'gpu_matmul', 'fuzz', 'project']
-  if fs.is_file(folder / 'meson.build')
-    subdir(folder)
-  endif
+  subdir(folder)
 endforeach
 
 foreach name : unit_tests + kernel_tests
