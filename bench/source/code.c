@@ -11,7 +11,8 @@
 /* The device code may need something that only the whole file brings, such as a library that is installed. */
 static void add_as_written(Draft *draft, const Fit *fit) {
     const Unit *unit = fit->unit;
-    bool is_changed = unit->reading.define_count > 0 || strpbrk(unit->reading.path, "\"\n") != NULL;
+    bool is_changed =
+        unit->reading.define_count > 0 || unit->assumed_define || strpbrk(unit->reading.path, "\"\n") != NULL;
     for (size_t i = 0; i < fit->slot_count; i++)
         is_changed |= fit->slots[i].retyped != NULL;
     if (unit->reading.arch == 0 || is_changed || !unit_is_inert(unit))

@@ -89,13 +89,6 @@ static const char *label_of(const Fit *fit) {
     return fit->kernel && kernel_count(fit->unit) > 1 ? kernel_label(fit->unit, fit->kernel) : NULL;
 }
 
-static bool has_built_in_variant(const Sweep *sweep) {
-    for (size_t i = 0; i < sweep->variant_count; i++)
-        if (!sweep->variants[i].source)
-            return true;
-    return false;
-}
-
 /* `size` is NULL unless the kernel has been built for just one. */
 static void add_fit(Drafting *drafting, const Fit *fit, const char *note, const Size *size) {
     if (fit->question) {

@@ -36,6 +36,8 @@ void draft_add_code(Draft *draft, const Fit *fit);
 /* sweeps.c. A copy of the sweep with no variants; with a fit, narrowed to what that takes. */
 Sweep sweep_for_fit(const Sweep *sweep, const Fit *fit);
 
+bool has_built_in_variant(const Sweep *sweep);
+
 /* choice.c. Fits the kernels that were asked for, or else those that do the workload's job.
  * With none, there is one fit that has only a question. `*left_out` names the others. */
 Fit *choose_kernels(Unit *unit, const Submission *submission, size_t *count, const char **left_out);

@@ -77,6 +77,13 @@ static void choose_sizes(Sweep *sweep, const Fit *fit) {
     sweep->size_count = count;
 }
 
+bool has_built_in_variant(const Sweep *sweep) {
+    for (size_t i = 0; i < sweep->variant_count; i++)
+        if (!sweep->variants[i].source)
+            return true;
+    return false;
+}
+
 Sweep sweep_for_fit(const Sweep *sweep, const Fit *fit) {
     Sweep bare = *sweep;
     bare.variant_count = 0;
@@ -90,6 +97,10 @@ Sweep sweep_for_fit(const Sweep *sweep, const Fit *fit) {
     for (int i = 0; i < copy.workload->param_count; i++)
         if (fit->learnt[i])
             copy.params[i].values[0] = fit->terms.problem.param[i];
+    if (fit->other_radius > 0 && !has_built_in_variant(sweep)) {
+        ParamAxis *radii = &copy.params[fit->terms.radius];
+        *APPEND(radii->values, radii->count) = (PbValue){.number = fit->other_radius};
+    }
     choose_blocks(&copy, &fit->contract);
     if (!copy.sizes_given && !copy.workload->fixed_data)
         choose_sizes(&copy, fit);

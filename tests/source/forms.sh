@@ -21,7 +21,9 @@ for file in "${files[@]}"; do
         wrong=${file%.*}.wrong$((++number)).cu
         sed -e '\|^//|b' -e "${mistake% => *}" "$file" >"$wrong"
         ! cmp -s "$file" "$wrong" || die "$mistake changes nothing in $file"
-        want "${wrong##*/}" 'wrong|fault' "$([[ $mistake != *' => '* ]] || echo "${mistake#* => }")"
+        verdict='wrong|fault'
+        [[ $mistake != *' => Not checked'* ]] || verdict=compile_error
+        want "${wrong##*/}" "$verdict" "$([[ $mistake != *' => '* ]] || echo "${mistake#* => }")"
     done < <(sed -n 's|^// mistake: ||p' "$file")
 done
 

@@ -283,6 +283,7 @@ bool find_contract(Fit *fit) {
     read_grid(fit, &measures);
     limit_sizes(fit);
     limit_radius(fit);
+    find_other_radius(fit);
     find_shared(fit);
     find_zeroing(fit);
     if (stated->grid)

@@ -46,8 +46,9 @@ bool shared_is_sound(const Fit *fit, PbDim3 block);
 /* block.c. Sets the contract's rule, shape and axes in use, and returns a block that the kernel takes. */
 PbDim3 choose_block(Fit *fit);
 
-/* limits.c. Both follow the grid. */
+/* limits.c. These follow the grid. */
 void limit_sizes(Fit *fit);
 void limit_radius(Fit *fit);
+void find_other_radius(Fit *fit);
 
 #endif

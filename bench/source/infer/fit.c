@@ -141,6 +141,8 @@ static bool bind_all_stated(Fit *fit) {
 }
 
 static bool fit_with_guess(Fit *fit, int guess) {
+    if (fit->unit->assumed_define)
+        remark(fit, "It lies under #ifdef %s, which was taken as defined.", fit->unit->assumed_define);
     if (!find_template_arguments(fit, guess))
         return false;
     fit->trace = trace_kernel(fit->unit, fit->kernel, fit->template_arguments, fit->template_count);

@@ -96,6 +96,7 @@ typedef struct Fit {
     size_t slot_count;
     bool learnt[PB_MAX_PARAMS];
     bool only_learnt[PB_MAX_PARAMS]; /* the sweep has other values too, which the kernel cannot take */
+    double other_radius; /* one more that it must get right, if its radius is an argument; else 0 */
     Contract contract;
     Define *needs; /* constants that must have other values, after which it is fitted again */
     size_t need_count;

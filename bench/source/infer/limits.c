@@ -35,6 +35,23 @@ void limit_radius(Fit *fit) {
         cover.axes[0].step != larger.axes[0].step || cover.elements != larger.elements;
 }
 
+void find_other_radius(Fit *fit) {
+    const int param = fit->terms.radius;
+    if (param == NONE || fit->sweep->params[param].given || fit->only_learnt[param] ||
+        fit->sweep->declaration)
+        return;
+    Symbol *radius = fit->terms.param[param];
+    bool is_free = false;
+    FOR_EACH_SLOT(slot, fit)
+    is_free |= slot->argument && expr_uses(slot->formula, radius);
+    /* An array may have been sized for the radius that the file passes. */
+    FOR_EACH_ACCESS(access, fit)
+    is_free &= access_slot(fit, access) ||
+               (access->memory->symbol->kind == SYMBOL_LOCAL && access->offset != expr_unknown &&
+                !expr_uses(access->offset, radius) && expr_value(access->memory->extents[0]) <= 4);
+    fit->other_radius = !is_free ? 0 : radius->value == 2 ? 3 : 2;
+}
+
 Size contract_nearest_size(const Fit *fit, Size size, PbDim3 block) {
     const Contract *contract = &fit->contract;
     const int count = fit->terms.workload->size_count;

@@ -2,7 +2,7 @@
 #include "bench/source/infer/params.h"
 #include "bench/declared/declared.h"
 
-enum { SHARE_OF_A_THREAD = 3 };
+enum { SHARE_OF_A_THREAD = 3, USUAL_TILE = 16 };
 
 static bool is_coefficient(const Slot *slot) {
     const bool is_numbered =
@@ -46,7 +46,7 @@ static void bind_coefficients(Fit *fit, const int params[2]) {
 static bool is_tile(const Slot *slot) {
     return !slot->type.is_real &&
            name_has(slot->name,
-                    "tile block threads thread shared smem sz coarse coarsen coarsening factor per");
+                    "tile block blk threads thread shared smem sz coarse coarsen coarsening factor per");
 }
 
 /* `n` in `for (i = first; i < n * gridDim.x * blockDim.x; ...)` is a thread's share, and not the size. */
@@ -54,11 +54,25 @@ static bool is_share(const Fit *fit, const Slot *slot) {
     if (fit->terms.workload->size_count != 1 || fit->sweep->declaration || slot->type.is_real)
         return false;
     probe_reset(fit, usual_block);
+    bool scales_bound = false;
     for (const Comparison *it = fit->trace.comparisons;
-         it < fit->trace.comparisons + fit->trace.comparison_count; it++)
-        if (slope(it->right, slot->symbol) >= (double)usual_block.x)
-            return true;
-    return false;
+         it < fit->trace.comparisons + fit->trace.comparison_count; it++) {
+        if (it->left == slot->symbol->expr || it->right == slot->symbol->expr)
+            return false;
+        scales_bound |= slope(it->right, slot->symbol) >= (double)usual_block.x &&
+                        expr_value(it->right) >= (double)(usual_block.x * PROBE_SIZE);
+    }
+    return scales_bound;
+}
+
+/* A tile that the host leaves to its caller, and makes its block from, is given a usual value there. */
+static bool settle_tile(const Fit *fit, const Slot *slot) {
+    Symbol *variable =
+        slot->passed && slot->passed->expr->op == OP_SYMBOL ? slot->passed->expr->symbol : NULL;
+    if (!variable || !expr_uses(fit->launches[0]->block[0], variable))
+        return false;
+    variable->definition = expr_number(fit->arena, USUAL_TILE);
+    return true;
 }
 
 static void bind_by_name(Fit *fit, Slot *slot) {
@@ -76,7 +90,9 @@ static void bind_by_name(Fit *fit, Slot *slot) {
         slot_bind(slot, terms->param[param]->expr);
     else if (is_tile(slot) && !isnan(passed_value(slot)))
         slot_bind(slot, expr_number(fit->arena, passed_value(slot)));
-    else if (name_has(slot->name, "tile block") && !slot->type.is_real)
+    else if (is_tile(slot) && settle_tile(fit, slot))
+        slot_bind(slot, expr_number(fit->arena, USUAL_TILE));
+    else if (name_has(slot->name, "tile block blk") && !slot->type.is_real)
         slot_bind(slot, terms->block[0]->expr);
 }
 

@@ -183,6 +183,24 @@ static bool refuse_tie(Fit *fit, const Candidates *candidates) {
                arena_take(fit->arena, &names), arena_take(fit->arena, &flags));
 }
 
+/* Each of two sizes is named for one side and used as the other: either a slip, or names that go by the
+ * output. */
+static bool settle_exchange(Fit *fit, const Candidates *candidates, const Assignment *chosen) {
+    if (fit->terms.workload->size_count != 2 || chosen->candidate[0] == NONE || chosen->candidate[1] == NONE)
+        return true;
+    const Evidence *first = &candidates->items[chosen->candidate[0]],
+                   *second = &candidates->items[chosen->candidate[1]];
+    if (first->is_stride[0] || second->is_stride[1] || !first->is_stride[1] || !second->is_stride[0] ||
+        first->is_bound[0] || second->is_bound[1])
+        return true;
+    const char *a = first->slot->name, *b = second->slot->name, *const *keys = fit->terms.workload->size_keys;
+    return ask(
+        fit,
+        "`%s` and `%s` are used as the sides of the output, not of the input. If that is meant, pass --bind %s=%s --bind %s=%s; "
+        "if they are the input's, the kernel has its two indices exchanged.",
+        a, b, a, keys[1], b, keys[0]);
+}
+
 bool bind_sizes(Fit *fit) {
     const int count = fit->terms.workload->size_count;
     if (is_column_major(fit)) {
@@ -207,6 +225,8 @@ bool bind_sizes(Fit *fit) {
     assign(fit, &candidates, 0, (Assignment){0}, &best);
     if (best.is_tied && candidates.count > 1 && best.points < 2 * LEAST_REASON)
         return refuse_tie(fit, &candidates);
+    if (!settle_exchange(fit, &candidates, &best))
+        return false;
     for (int size = 0; size < count; size++)
         if (best.candidate[size] != NONE)
             slot_bind(candidates.items[best.candidate[size]].slot, fit->terms.size[size]->expr);

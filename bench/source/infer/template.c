@@ -17,7 +17,7 @@ static const struct {
     {"wniter", {2, 1, 4, 2, 1, 1}},
     {"numthreads nthreads threads", {128, 128, 128, 128, 256, 256}},
     {"blockrows", {8, 8, 4, 4, 8, 4}},
-    {"tile tilesize tilewidth tiledim ts block blocksize blockdim bs blocksizex blocksizey",
+    {"tile tilesize tilewidth tiledim ts block blksize blocksize blockdim bs blocksizex blocksizey",
      {16, 32, 8, 16, 32, 256}},
     {"coarsefactor coarse coarsening factor unroll wpt", {4, 4, 4, 2, 2, 2}},
     {"radius r blursize blurradius", {1, 1, 1, 1, 1, 1}},

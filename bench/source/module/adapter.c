@@ -73,6 +73,7 @@ static void add_plan(Text *text, const Fit *fit) {
                         arena_format(arena, "it is written for %s", describe_param(fit, i)));
     add_dim3(text, fit, "geometry->block = block", contract->block);
     add_dim3(text, fit, "geometry->grid", contract->grid);
+    add_refusal(text, "pb_volume(block) < 1", "its block has no threads at this size");
     text_add(text, "    geometry->shared_bytes = %s;\n", expr_code(arena, contract->shared));
     for (int i = 0; i < workload->size_count; i++)
         if (contract->tile[i])

@@ -16,12 +16,20 @@ static void mark(Selection *selection, Span span, bool is_kept) {
         selection->copy.is_kept[index_of(selection->unit, token)] = is_kept;
 }
 
+static bool is_own_namespace(const Unit *unit, const char *name) {
+    for (size_t i = 0; i < unit->declarations.count; i++)
+        if (unit->declarations.items[i].kind == DECLARES_SCOPE &&
+            span_find(unit->declarations.items[i].all, name))
+            return true;
+    return false;
+}
+
 bool unit_declares(const Unit *unit, const char *name) {
     for (size_t i = 0; i < unit->declarations.count; i++)
         if (unit->declarations.items[i].kind != DECLARES_USING &&
             declaration_names(&unit->declarations.items[i], name))
             return true;
-    return false;
+    return strcmp(name, "std") != 0 && is_own_namespace(unit, name);
 }
 
 static bool is_device_function(const Unit *unit, const Token *name) {
@@ -124,14 +132,6 @@ const Token *copy_find_undefined(const Copy *copy) {
     return NULL;
 }
 
-static bool is_own_namespace(const Unit *unit, const Token *name) {
-    for (size_t i = 0; i < unit->declarations.count; i++)
-        if (unit->declarations.items[i].kind == DECLARES_SCOPE &&
-            span_find(unit->declarations.items[i].all, name->text))
-            return true;
-    return false;
-}
-
 /* Kept only where the kernel may need it, since it may name a library that is not installed. */
 static bool needs_using(const Selection *selection, const Declaration *it) {
     const Token *first = it->all.begin, *last = it->all.end - 1 - (it->all.end - first > 1);
@@ -146,7 +146,7 @@ static bool needs_using(const Selection *selection, const Declaration *it) {
         return copy_find(copy, "wmma fragment") != NULL;
     if (span_find(it->all, "std"))
         return is(last, "std") && copy_find(copy, "numeric_limits is_same is_same_v array");
-    return is_own_namespace(selection->unit, last);
+    return is_own_namespace(selection->unit, last->text);
 }
 
 /* Nothing names an operator, so one is kept if every type that it mentions is. */

@@ -15,6 +15,7 @@ typedef struct Preprocessor {
     size_t tested_count;
     const Define *added; /* macros that the file leaves to the command line */
     size_t added_count;
+    const char *hides_kernel; /* a macro whose #ifdef does */
     const char *pragma;
     int includes;
     Error *error;
@@ -23,6 +24,7 @@ typedef struct Preprocessor {
 typedef struct Conditions {
     struct {
         bool is_on, was_on;
+        const char *wanted; /* the macro that an #ifdef around here found missing */
     } level[MAX_CONDITIONS];
     int depth;
 } Conditions;
@@ -145,6 +147,12 @@ static bool branch(Preprocessor *pre, Conditions *conditions, const Token *word,
                     (is_any(word, "if elif") ? macros_condition(macros, line)
                                              : macros_has(macros, line.begin->text) == is(word, "ifdef")));
     conditions->level[depth].is_on = is_on;
+    const Token *tested = is(word, "ifdef")           ? line.begin
+                          : is(line.begin, "defined") ? line.begin + 1 + is(line.begin + 1, "(")
+                                                      : NULL;
+    conditions->level[depth].wanted = opens && !was_on && !is_on && tested ? tested->text
+                                      : opens ? conditions->level[depth - 1].wanted
+                                              : NULL;
     conditions->level[depth].was_on = was_on || is_on;
     return true;
 }
@@ -174,6 +182,8 @@ static bool read_file(Preprocessor *pre, const char *path, int depth) {
             end++;
         if (!is_directive && is_on)
             add_code(pre, (Span){token, end});
+        else if (!is_directive && !pre->hides_kernel && span_find((Span){token, end}, "__global__"))
+            pre->hides_kernel = conditions.level[conditions.depth].wanted;
         if (!is_directive || end == token + 1)
             continue;
         const Span line = {token + 2, end};
@@ -246,6 +256,11 @@ bool unit_read(Arena *arena, Reading reading, Unit *unit, Error *error) {
             !listed(pre.tested, pre.tested_count, define.name) &&
             !span_find((Span){unit->tokens.items, unit->tokens.items + unit->tokens.count}, define.name))
             unit->unused_define = define.name;
+    }
+    if (pre.hides_kernel && !unit_define(unit, pre.hides_kernel) &&
+        !span_find((Span){unit->tokens.items, unit->tokens.items + unit->tokens.count}, "__global__")) {
+        unit->assumed_define = pre.hides_kernel;
+        *PUSH(arena, added, pre.added_count) = (Define){pre.hides_kernel, "1"};
     }
     pre.added = added;
     if (added && !preprocess(&pre))

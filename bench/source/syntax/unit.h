@@ -59,7 +59,8 @@ typedef struct Unit {
     size_t missing_count;
     const char **macro_names; /* every one that the file defined */
     size_t macro_name_count;
-    const char *unused_define; /* one that the file never names, or NULL */
+    const char *assumed_define; /* the macro without which it has no kernel, and which was defined; or NULL */
+    const char *unused_define;  /* one that the file never names, or NULL */
 } Unit;
 
 bool unit_read(Arena *arena, Reading reading, Unit *unit, Error *error);

@@ -53,6 +53,16 @@ static bool is_set_by_host(const Unit *unit, const Token *name) {
     return false;
 }
 
+static bool is_never_changed(const Unit *unit, const Token *name) {
+    Op op;
+    for (const Token *token = unit->tokens.items + 1; token->kind != TOKEN_END; token++)
+        if (token != name && is(token, name->text) &&
+            (is_any(token + 1, "= ++ --") || op_read_assignment(token + 1, &op) ||
+             is_any(token - 1, "& ++ --")))
+            return false;
+    return true;
+}
+
 static void walk_variable(Walker *w, Site site, bool may_be_named) {
     Type type = site.type;
     Memory array = {.site = keep_site(w, site), .is_dynamic = span_find(site.specifiers, "extern") != NULL};
@@ -63,7 +73,8 @@ static void walk_variable(Walker *w, Site site, bool may_be_named) {
     const bool is_global =
         w->at_top_level && (span_find(site.specifiers, "__constant__") || is_set_by_host(w->unit, name));
     const bool keeps_state = w->at_top_level && !is_global &&
-                             span_find(site.specifiers, "__device__ __managed__") && !type.is_const;
+                             span_find(site.specifiers, "__device__ __managed__") &&
+                             !(is(w->at, "=") && is_never_changed(w->unit, name));
     w->trace.cooperates |= is_shared;
     Value value = value_blank(w, type);
     value.site = array.site;

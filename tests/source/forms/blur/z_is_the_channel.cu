@@ -1,6 +1,7 @@
 // says: block 16x16x3 only
 // says: k=radius
 // mistake: s/\* 3 + c\];/* 3];/
+// mistake: s/v <= min(y + k/v <= min(y + 1/
 __global__ void mean_filter(unsigned char *out, unsigned char *in, int w, int h, int k) {
     const int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
     const int c = threadIdx.z;
