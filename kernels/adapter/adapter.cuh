@@ -119,3 +119,21 @@ bool pb_split_planes(const PbLaunch *launch, PbMessage *why, int64_t pixels) {
                           pb_buffer<const T>(launch, 0), pb_plane(launch, 0), pb_plane(launch, 1),
                           pb_plane(launch, 2), pixels);
 }
+
+// For a kernel that writes its level to three channels, in the workspace. Where they differ, the level is
+// spoilt, so that the check finds it.
+template <typename T>
+__global__ void pb_merge(const T *levels, T *merged, int64_t pixels) {
+    const int64_t i = pb_thread_index();
+    if (i < pixels) {
+        const T *pixel = levels + 3 * i;
+        merged[i] = pixel[0] == pixel[1] && pixel[0] == pixel[2] ? pixel[0] : pixel[0] ^ 0x80;
+    }
+}
+
+template <typename T = uint8_t>
+bool pb_merge_channels(const PbLaunch *launch, PbMessage *why, int buffer, int64_t pixels) {
+    constexpr int threads = 256;
+    return pb_launch_grid(launch, why, pb_merge<T>, dim3(pb_ceil_div(pixels, threads)), dim3(threads), 0,
+                          static_cast<const T *>(launch->workspace), pb_buffer<T>(launch, buffer), pixels);
+}

@@ -40,6 +40,7 @@ typedef struct Slot {
     int starts_as;       /* the input that an in-place kernel expects to find in this output */
     const char *retyped; /* the element type that our copy of the file has in place of the author's */
     bool holds_coefficients;
+    bool repeats_sample; /* an output that has its one sample in each of three channels */
     int plane;           /* 1, 2 or 3 if it takes just that channel of the first buffer; else 0 */
     const Expr *formula; /* of a number */
     bool is_stated;

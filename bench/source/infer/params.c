@@ -67,12 +67,15 @@ static bool is_share(const Fit *fit, const Slot *slot) {
 
 /* A tile that the host leaves to its caller, and makes its block from, is given a usual value there. */
 static bool settle_tile(const Fit *fit, const Slot *slot) {
-    Symbol *variable =
-        slot->passed && slot->passed->expr->op == OP_SYMBOL ? slot->passed->expr->symbol : NULL;
-    if (!variable || !expr_uses(fit->launches[0]->block[0], variable))
+    if (!slot->passed)
         return false;
-    variable->definition = expr_number(fit->arena, USUAL_TILE);
-    return true;
+    const Expr *passed = slot->passed->expr, *side = fit->launches[0]->block[0];
+    Symbol *variable = passed->op == OP_SYMBOL && expr_uses(side, passed->symbol) ? passed->symbol
+                       : side->op == OP_SYMBOL && expr_uses(passed, side->symbol) ? side->symbol
+                                                                                  : NULL;
+    if (variable)
+        variable->definition = expr_number(fit->arena, USUAL_TILE);
+    return variable && !isnan(passed_value(slot));
 }
 
 static void bind_by_name(Fit *fit, Slot *slot) {
@@ -91,7 +94,7 @@ static void bind_by_name(Fit *fit, Slot *slot) {
     else if (is_tile(slot) && !isnan(passed_value(slot)))
         slot_bind(slot, expr_number(fit->arena, passed_value(slot)));
     else if (is_tile(slot) && settle_tile(fit, slot))
-        slot_bind(slot, expr_number(fit->arena, USUAL_TILE));
+        slot_bind(slot, expr_number(fit->arena, passed_value(slot)));
     else if (name_has(slot->name, "tile block blk") && !slot->type.is_real)
         slot_bind(slot, terms->block[0]->expr);
 }
@@ -158,9 +161,8 @@ static bool bind_leftover(Fit *fit, Slot *slot) {
 }
 
 bool bind_rest(Fit *fit) {
-    if (writes_wider_pixels(fit))
-        return ask(fit, "%s writes several channels a pixel, but %s's %s has one.", fit->name,
-                   fit->terms.workload->name, fit->terms.buffers[fit->terms.output].name);
+    if (!bind_wider_pixels(fit))
+        return false;
     FOR_EACH_SLOT(slot, fit) {
         /* A tile with a halo follows the radius, which was not known when it was bound. */
         if (slot->formula && slot->formula->is_constant && !slot->is_stated && is_tile(slot) &&

@@ -25,6 +25,6 @@ void bind_radius(Fit *fit);
 bool bind_channels(Fit *fit, Slot *slot);
 /* Both need the sizes bound. */
 void learn_channels(Fit *fit);
-bool writes_wider_pixels(const Fit *fit);
+bool bind_wider_pixels(Fit *fit);
 
 #endif

@@ -145,12 +145,13 @@ void learn_channels(Fit *fit) {
                                             : "its indices");
 }
 
-/* Such as a conversion to gray that writes the level to all three channels. */
-bool writes_wider_pixels(const Fit *fit) {
+/* As when a conversion to gray writes the level to all three channels. */
+bool bind_wider_pixels(Fit *fit) {
     const Terms *terms = &fit->terms;
-    const Slot *output = slot_of_buffer(fit, terms->output);
-    if (terms->channels != NONE || terms->buffers[0].channels <= terms->buffers[terms->output].channels)
-        return false;
+    Slot *output = slot_of_buffer(fit, terms->output);
+    if (terms->channels != NONE || terms->buffers[0].channels != 3 ||
+        terms->buffers[terms->output].channels != 1)
+        return true;
     probe_reset(fit, usual_block);
     double written = 0, step = 0, read_step = 0;
     FOR_EACH_ACCESS(access, fit) {
@@ -161,5 +162,18 @@ bool writes_wider_pixels(const Fit *fit) {
         step = slot == output ? samples : step;
         read_step = slot && slot != output ? samples : read_step;
     }
-    return written >= terms->buffers[0].channels && step >= read_step && read_step > 0;
+    if (!(written >= 3 && step >= read_step && read_step > 0))
+        return true;
+    bool counts_bytes = false;
+    for (size_t i = 0; i < fit->trace.comparison_count; i++)
+        counts_bytes |= slope(fit->trace.comparisons[i].left, fit->trace.thread[0]) == 3;
+    fit->is_other_kind = step != read_step;
+    if (fit->is_other_kind || fmod(step, 3) != 0 || output->retyped || counts_bytes)
+        return ask(fit, "%s writes several channels a pixel, but %s's %s has one.", fit->name,
+                   terms->workload->name, terms->buffers[terms->output].name);
+    output->repeats_sample = true;
+    remark(
+        fit,
+        "It writes three channels a pixel. They must be equal, and are merged after each launch, within the time.");
+    return true;
 }

@@ -25,6 +25,8 @@ const Slot *access_slot(const Fit *fit, const Access *access) {
 }
 
 double sample_bytes(const Fit *fit, const Slot *slot) {
+    if (slot->repeats_sample)
+        return 3;
     const PbBuffer *buffer = &fit->terms.buffers[slot->buffer];
     const Record *record = slot->type.record;
     if (text_equal(slot->retyped, "uchar3"))

@@ -87,7 +87,7 @@ static void bind_row_stride(Fit *fit, Slot *slot) {
         buffer = buffer == NONE ? pointer->buffer : buffer;
         for (size_t i = 0; (index = probe_index(fit, i)); i++) {
             const double bytes = fabs(slope(access->offset, index)) / PROBE_SIZE;
-            if (bytes >= 1 && bytes < least && pointer->buffer == buffer) {
+            if (bytes >= 1 && bytes < least) {
                 least = bytes;
                 unit = bytes == 1 ? sample_bytes(fit, pointer) : 1;
             }
@@ -233,6 +233,11 @@ bool bind_sizes(Fit *fit) {
     for (int i = 0; i < candidates.count; i++)
         if (slot_is_open(candidates.items[i].slot))
             bind_spare(fit, &candidates.items[i]);
+    int strides = 0;
+    FOR_EACH_SLOT(slot, fit)
+    strides += is_integer(slot) && slot->argument && is_row_stride(slot);
+    if (strides == 1 && candidates.count > 0) /* one pitch for every buffer stands for no size of its own */
+        tie_sizes(fit, &candidates, &best);
     FOR_EACH_SLOT(slot, fit)
     if (is_integer(slot) && slot->argument && is_row_stride(slot))
         bind_row_stride(fit, slot);

@@ -79,7 +79,7 @@ static void add_plan(Text *text, const Fit *fit) {
         if (contract->tile[i])
             text_add(text, "    geometry->tile[%d] = %s;\n", i, expr_code(arena, contract->tile[i]));
     for (const Slot *slot = fit->slots; slot < fit->slots + fit->slot_count; slot++)
-        if (slot->plane == 1)
+        if (slot->plane == 1 || slot->repeats_sample)
             text_add(text, "    geometry->workspace_bytes = 3 * pb_round_up(%s, PB_ALIGNMENT);\n",
                      expr_code(arena, terms_samples(fit, fit->terms.output)));
     for (int axis = 0; axis < 3; axis++)
@@ -141,6 +141,7 @@ static void add_preparation(Text *text, const Fit *fit, const Slot *slot) {
 static void add_argument(Text *text, const Fit *fit, const Slot *slot) {
     const Argument *argument = slot->argument;
     const char *value = slot->formula          ? expr_code(fit->arena, slot->formula)
+                        : slot->repeats_sample ? "launch->workspace"
                         : slot->buffer != NONE ? arena_format(fit->arena, "launch->buffer[%d]", slot->buffer)
                         : slot->plane > 0 ? arena_format(fit->arena, "pb_plane(launch, %d)", slot->plane - 1)
                         : slot->holds_coefficients
@@ -174,7 +175,12 @@ static void add_enqueue(Text *text, const Fit *fit) {
     text_add(text, "        if (!pb_launch(launch, why, pb_kernel");
     for (int i = 0; i < count; i++)
         text_add(text, ", argument%d.value", i);
-    text_add(text, "))\n            return false;\n    }\n    return true;\n}\n\n");
+    const char *finish = "true";
+    for (const Slot *slot = fit->slots; slot < end; slot++)
+        if (slot->repeats_sample)
+            finish = arena_format(fit->arena, "pb_merge_channels(launch, why, %d, %s)", slot->buffer,
+                                  expr_code(fit->arena, terms_samples(fit, slot->buffer)));
+    text_add(text, "))\n            return false;\n    }\n    return %s;\n}\n\n", finish);
 }
 
 void text_add_adapter(Text *text, const Fit *fit) {
