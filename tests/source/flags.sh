@@ -137,6 +137,7 @@ whole=$forms/matmul/structs_by_value.cu
 for ((bytes = 1; bytes < $(wc -c <"$whole"); bytes += 7)); do
     head -c "$bytes" "$whole" >"cut/$bytes.cu"
 done
+{ echo "stray = text" && cat "$whole"; } >cut/0.cu
 expect 0 run cut --as matmul --size 8 --block 8x8 --dry-run
 [[ $(grep -oE '^matmul/[0-9]+\.cu' out | sort -u | wc -l) == $(find cut -type f | wc -l) ]] || die "a file has no row"
 

@@ -91,9 +91,7 @@ static void bind_by_name(Fit *fit, Slot *slot) {
         !(is_coefficient(slot) && terms_param(terms, "c0") != NONE) &&
         terms->workload->params[param].kind <= PB_REAL)
         slot_bind(slot, terms->param[param]->expr);
-    else if (is_tile(slot) && !isnan(passed_value(slot)))
-        slot_bind(slot, expr_number(fit->arena, passed_value(slot)));
-    else if (is_tile(slot) && settle_tile(fit, slot))
+    else if (is_tile(slot) && (!isnan(passed_value(slot)) || settle_tile(fit, slot)))
         slot_bind(slot, expr_number(fit->arena, passed_value(slot)));
     else if (name_has(slot->name, "tile block blk") && !slot->type.is_real)
         slot_bind(slot, terms->block[0]->expr);

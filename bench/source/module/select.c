@@ -44,6 +44,9 @@ static bool is_device_function(const Unit *unit, const Token *name) {
 static bool is_plain_variable(const Unit *unit, const Declaration *variable) {
     static const char harmless[] =
         "sizeof int float double unsigned long size_t min max ceil floor sqrt sqrtf pow dim3";
+    if (variable->name_count == 0 ||
+        variable->names[0] == variable->all.begin) /* it has no name, or no type */
+        return false;
     for (const Token *token = variable->all.begin; token < variable->all.end; token++) {
         const bool is_call = token->kind == TOKEN_WORD && is(token + 1, "(") && token != variable->names[0];
         if (is_any(token, "new string vector") ||

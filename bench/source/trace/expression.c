@@ -127,7 +127,8 @@ static bool is_whole_operand(const Token *token) {
     for (const Token *part = token; part < span.end; part++)
         if (part->kind != TOKEN_NUMBER && !is_any(part, "* <<"))
             return false;
-    return token->kind == TOKEN_NUMBER && !is_any(token - 1, "/ %") && !is_any(span.end, "+ - * / %");
+    return token->kind == TOKEN_NUMBER && (token->starts_line || !is_any(token - 1, "/ %")) &&
+           !is_any(span.end, "+ - * / %");
 }
 
 static Value walk_macro(Walker *w) {
