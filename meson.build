@@ -47,8 +47,5 @@ subdir('bench')
 configure_file(output: 'config.h', configuration: settings)
 program = executable('pmpp-bench', cli_sources, dependencies: [bench_dep, kernels_dep], install: true)
 
-foreach folder : ['tests', 'packaging']
-  if fs.is_file(folder / 'meson.build')
-    subdir(folder)
-  endif
-endforeach
+subdir('tests')
+subdir('packaging')

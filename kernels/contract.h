@@ -89,7 +89,7 @@ typedef struct PbKernel {
                  PbMessage *why);
     /* Everything it enqueues is timed. After its first call it must neither allocate nor wait. */
     bool (*enqueue)(const PbLaunch *launch, PbMessage *why);
-    /* Optional, for a kernel written for some sizes only: raises `problem` to the nearest of them. */
+    /* Optional, for a kernel written for some sizes only: moves `problem` to one of them nearby. */
     void (*admit)(PbProblem *problem, PbDim3 block);
     /* Supplied by PB_KERNEL; NULL on the CPU device. */
     bool (*inspect)(const PbGeometry *geometry, PbResources *resources, PbMessage *why);

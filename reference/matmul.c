@@ -149,9 +149,9 @@ static void store_block(const Block *block, int64_t n, Kind kind, void *out) {
 static bool multiply(const PbFactors *f, Kind kind, void *out) {
     const int64_t across = (f->n + BLOCK_COLS - 1) / BLOCK_COLS;
     const int64_t blocks = (f->m + BLOCK_ROWS - 1) / BLOCK_ROWS * across;
-    const bool large = blocks > 1 && (double)f->m * (double)f->n * (double)f->k >= THREADS_PAY_FROM;
+
     bool ok = true;
-#pragma omp parallel if (large) reduction(&& : ok)
+#pragma omp parallel if (blocks > 1 && (double)f->m * f->n * f->k >= THREADS_PAY_FROM) reduction(&& : ok)
     {
         Block *block = aligned_alloc(64, (sizeof(Block) + 63) / 64 * 64);
         ok = block != NULL;

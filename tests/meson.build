@@ -16,16 +16,19 @@ foreach folder : ['base', 'model', 'workloads', 'emulation', 'plan', 'declared',
   subdir(folder)
 endforeach
 
+# CI leaves these out of its second run, where the sanitizers would make them take minutes.
+slow_tests = ['source/forms', 'workloads/matmul', 'workloads/matmul_tuned']
+
 foreach name : unit_tests + kernel_tests
   test(name, executable(name.underscorify(), name + '.c',
                         dependencies: [bench_dep, cmocka] + (name in kernel_tests ? [kernels_dep] : [])),
-       env: test_env, suite: 'unit', timeout: 120)
+       env: test_env, suite: name in slow_tests ? ['unit', 'slow'] : 'unit', timeout: 120)
 endforeach
 
 bash = find_program('bash')
 foreach name : script_tests
   test(name, bash, args: files(name + '.sh'), env: test_env + {'DEVICE': 'cpu'}, depends: program,
-       suite: 'cpu', timeout: 400)
+       suite: name in slow_tests ? ['cpu', 'slow'] : 'cpu', timeout: 400)
 endforeach
 foreach name : gpu_script_tests
   test(name + '-gpu', bash, args: files(name + '.sh'), env: test_env + {'DEVICE': 'cuda'}, depends: program,

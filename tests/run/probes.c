@@ -67,8 +67,8 @@ static void a_tile_of_16_gives_these_sizes(void **state) {
 
 static void make_square(PbProblem *problem, PbDim3 block) {
     (void)block;
-    const int64_t side = problem->size[0] > problem->size[1] ? problem->size[0] : problem->size[1];
-    problem->size[0] = problem->size[1] = side;
+    const int64_t side = problem->size[0] < problem->size[1] ? problem->size[0] : problem->size[1];
+    problem->size[0] = problem->size[1] = problem->size[2] = side;
 }
 
 static void a_kernel_is_asked_only_for_sizes_that_it_admits(void **state) {
@@ -85,10 +85,25 @@ static void a_kernel_is_asked_only_for_sizes_that_it_admits(void **state) {
         assert_true(probes[i].square);
 }
 
+static void a_wide_tile_is_spanned_twice_even_past_the_budget(void **state) {
+    (void)state;
+    const PbWorkload *workload = pb_workload_named("matmul");
+    const PbProblem problem = default_problem(workload);
+    const int64_t tile[PB_MAX_SIZES] = {32, 128, 32};
+    const PbKernel square_only = {.admit = make_square};
+    Probe probes[MAX_PROBES];
+    int64_t longest = 0;
+    for (int i = probes_choose(&(ProbeRequest){workload, &square_only, &problem, {0}, tile, 1e7}, probes);
+         i-- > 0;)
+        longest = probes[i].problem.size[1] > longest ? probes[i].problem.size[1] : longest;
+    assert_int_equal(longest, 256);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_axis_is_long_and_ragged_in_some_affordable_probe),
         cmocka_unit_test(a_tile_of_16_gives_these_sizes),
+        cmocka_unit_test(a_wide_tile_is_spanned_twice_even_past_the_budget),
         cmocka_unit_test(a_kernel_is_asked_only_for_sizes_that_it_admits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

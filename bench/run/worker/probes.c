@@ -139,6 +139,29 @@ static int add_tiny(const ProbeRequest *request, int turn, Probe *probes, int co
     return usable ? add_probe(request, probe, probes, count) : count;
 }
 
+static bool spans_two_tiles(const ProbeRequest *request, int axis, const Probe *probes, int count) {
+    for (int i = 0; i < count; i++)
+        if (probes[i].problem.size[axis] >= 2 * request->tile[axis])
+            return true;
+    return false;
+}
+
+/* A wrong offset between blocks can hide in less than two whole tiles, so that much is worth more time. */
+static int add_second_tile(const ProbeRequest *request, int axis, Probe *probes, int count) {
+    ProbeRequest dearer = *request;
+    for (int raises = 0; raises < 3 && !spans_two_tiles(request, axis, probes, count); raises++) {
+        dearer.step_limit *= 4;
+        const int long_axes[] = {axis, NO_LONG_AXIS}; /* the second for a kernel that takes only squares */
+        for (int i = 0; i < PB_COUNT(long_axes); i++) {
+            Probe probe = {0};
+            if (fit(&dearer, (Shape){long_axes[i], NO_REMAINDER, false}, &probe.problem) &&
+                spans_two_tiles(request, axis, &probe, 1))
+                return add_probe(request, probe, probes, count);
+        }
+    }
+    return count;
+}
+
 int probes_choose(const ProbeRequest *request, Probe *probes) {
     const int axes = request->workload->size_count;
     if (request->workload->fixed_data)
@@ -153,6 +176,8 @@ int probes_choose(const ProbeRequest *request, Probe *probes) {
     for (int axis = 0; axis < axes; axis++)
         count = add_shape(request, (Shape){axis, ODD_REMAINDER, axis == 0}, probes, count);
     count = add_shape(request, (Shape){0, REMAINDER_OF_TWOS, false}, probes, count);
+    for (int axis = 0; axis < axes; axis++)
+        count = add_second_tile(request, axis, probes, count);
     for (int turn = 0; turn < TINY_PROBES; turn++)
         count = add_tiny(request, turn, probes, count);
     return count;

@@ -5,7 +5,7 @@
 
 #include "kernels/workload.h"
 
-enum { TINY_PROBES = 5, MAX_PROBES = PB_MAX_SIZES + 5 + TINY_PROBES };
+enum { TINY_PROBES = 5, MAX_PROBES = 2 * PB_MAX_SIZES + 5 + TINY_PROBES };
 
 typedef struct Probe {
     PbProblem problem;
@@ -27,7 +27,7 @@ typedef struct ProbeRequest {
 /* Fills `probes`, the most forgiving first, and returns their number. */
 int probes_choose(const ProbeRequest *request, Probe *probes);
 
-/* Raises a problem to a size that the workload and the kernel are both defined at. False if there is none. */
+/* Moves a problem to a size that the workload and the kernel are both defined at. False if there is none. */
 bool probe_admit(const ProbeRequest *request, PbProblem *problem);
 
 /* Whether a problem is small enough to be a probe. */

@@ -50,21 +50,40 @@ static bool try_probe(Examination *exam, int index, Setup setup) {
         return true;
     exam->failing = index;
     exam->failing_setup = setup;
+    exam->failing_setup.aside = NULL; /* which does not outlive this launch */
     exam->evidence.only_tiny = exam->probes[index].tiny;
     exam->evidence.first_launch_only = exam->subject->launches == 2 && trial.finding == FOUND_WRONG_VALUES;
     return diagnose(exam->worker, exam->subject, &exam->datasets[index], setup, &trial, &exam->evidence);
 }
 
-static bool check_values(Examination *exam) {
-    for (int i = 0; i < exam->count && !(exam->probes[i].tiny && exam->failing >= 0); i++) {
-        if (!small_dataset(exam->worker, &exam->probes[i].problem, &exam->datasets[i]))
+/* Tiny ones get one launch each, and none once the kernel has failed. */
+static bool check_probe(Examination *exam, int index, const char *aside) {
+    const Probe *probe = &exam->probes[index];
+    if (probe->tiny && exam->failing >= 0)
+        return true;
+    if (!small_dataset(exam->worker, &probe->problem, &exam->datasets[index]))
+        return false;
+    const int first = probe->tiny ? index % 2 : 0, last = probe->tiny ? first : 1;
+    for (int pass = first; pass <= last && exam->outcome[index] != FAILED; pass++) {
+        Setup setup = setup_for(PLACE_ROOMY, ALL_BUFFERS, pass);
+        setup.aside = aside;
+        if (!try_probe(exam, index, setup))
             return false;
-        const int first = exam->probes[i].tiny ? i % 2 : 0, last = exam->probes[i].tiny ? first : 1;
-        for (int pass = first; pass <= last && exam->outcome[i] != FAILED; pass++)
-            if (!try_probe(exam, i, setup_for(PLACE_ROOMY, ALL_BUFFERS, pass)))
-                return false;
     }
     return true;
+}
+
+static bool check_values(Examination *exam) {
+    char *aside = text_format("It is right at multiples of its tile (%s)", exam->tile);
+    bool alive = true, aligned_passed = false, ragged_passed = false;
+    for (int i = 0; alive && i < exam->count; i++) {
+        const bool aligned = exam->probes[i].aligned;
+        alive = check_probe(exam, i, aligned_passed && !ragged_passed && !aligned ? aside : NULL);
+        aligned_passed |= aligned && exam->outcome[i] == PASSED;
+        ragged_passed |= !aligned && exam->outcome[i] == PASSED;
+    }
+    free(aside);
+    return alive;
 }
 
 /* A GPU does not say where a stray access went, so there the buffers take turns against the guard. */
