@@ -12,12 +12,17 @@ __global__ void blur_naive(BlurImage image) {
     for (int channel = 0; channel < image.channels; channel++) {
         unsigned sum = 0;
         unsigned pixels = 0;
-        for (int y = row - image.radius; y <= row + image.radius; y++)
+        for (int y = row - image.radius; y <= row + image.radius; y++) {
+            if (y < 0 || y >= image.height)
+                continue;
+            // Only the row's start needs 64 bits, which cost several instructions more than 32.
+            const uint8_t *line = image.input + sample_index(image, 0, y, channel);
             for (int x = col - image.radius; x <= col + image.radius; x++)
-                if (y >= 0 && y < image.height && x >= 0 && x < image.width) {
-                    sum += image.input[(int64_t{y} * image.width + x) * image.channels + channel];
+                if (x >= 0 && x < image.width) {
+                    sum += line[static_cast<unsigned>(x * image.channels)];
                     pixels++;
                 }
+        }
         // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): the patch holds its own centre
         image.output[sample_index(image, col, row, channel)] = static_cast<uint8_t>(sum / pixels);
     }
