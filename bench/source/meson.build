@@ -2,7 +2,7 @@ bench_sources += files(
   'arena.c', 'cache.c', 'choice.c', 'code.c', 'describe.c', 'draft.c', 'request.c', 'source.c',
   'submissions.c', 'sweeps.c',
   'infer/block.c', 'infer/buffers.c', 'infer/candidates.c', 'infer/contract.c', 'infer/cover.c',
-  'infer/evidence.c', 'infer/fit.c', 'infer/footprint.c', 'infer/host.c', 'infer/limits.c',
+  'infer/evidence.c', 'infer/fit.c', 'infer/footprint.c', 'infer/host.c', 'infer/layout.c', 'infer/limits.c',
   'infer/params.c', 'infer/pixels.c', 'infer/probe.c', 'infer/sizes.c', 'infer/template.c', 'infer/terms.c',
   'infer/words.c',
   'module/adapter.c', 'module/compile.c', 'module/copy.c', 'module/rewrite.c', 'module/select.c',

@@ -120,20 +120,45 @@ bool pb_split_planes(const PbLaunch *launch, PbMessage *why, int64_t pixels) {
                           pb_plane(launch, 2), pixels);
 }
 
-// For a kernel that writes its level to three channels, in the workspace. Where they differ, the level is
-// spoilt, so that the check finds it.
+// A workspace of whole pages has no slack after it.
+enum { PB_WORKSPACE_UNIT = 4096 };
+
+static inline void *pb_workspace_tail(const PbLaunch *launch, int64_t bytes) {
+    return static_cast<uint8_t *>(launch->workspace) + launch->geometry.workspace_bytes - bytes;
+}
+
+// For a kernel that works in place, or whose pixels are wider than three bytes. The fourth is an opaque
+// alpha.
 template <typename T>
-__global__ void pb_merge(const T *levels, T *merged, int64_t pixels) {
+__global__ void pb_spread(const T *rgb, T *spread, int stride, int64_t pixels) {
     const int64_t i = pb_thread_index();
-    if (i < pixels) {
-        const T *pixel = levels + 3 * i;
-        merged[i] = pixel[0] == pixel[1] && pixel[0] == pixel[2] ? pixel[0] : pixel[0] ^ 0x80;
-    }
+    for (int byte = 0; i < pixels && byte < stride; byte++)
+        spread[stride * i + byte] = byte < 3 ? rgb[3 * i + byte] : byte == 3 ? UINT8_MAX : 0;
 }
 
 template <typename T = uint8_t>
-bool pb_merge_channels(const PbLaunch *launch, PbMessage *why, int buffer, int64_t pixels) {
+bool pb_spread_pixels(const PbLaunch *launch, PbMessage *why, void *spread, int stride, int64_t pixels) {
     constexpr int threads = 256;
-    return pb_launch_grid(launch, why, pb_merge<T>, dim3(pb_ceil_div(pixels, threads)), dim3(threads), 0,
-                          static_cast<const T *>(launch->workspace), pb_buffer<T>(launch, buffer), pixels);
+    return pb_launch_grid(launch, why, pb_spread<T>, dim3(pb_ceil_div(pixels, threads)), dim3(threads), 0,
+                          pb_buffer<const T>(launch, 0), static_cast<T *>(spread), stride, pixels);
+}
+
+// For a kernel whose levels are wider than bytes, or stand in three channels. Where those differ, the level
+// is spoilt, so that the check finds it.
+template <typename T>
+__global__ void pb_gather(const T *levels, int stride, uint8_t *gathered, int64_t count) {
+    const int64_t i = pb_thread_index();
+    if (i < count) {
+        const T *pixel = levels + stride * i;
+        const bool agree = stride == 1 || (pixel[0] == pixel[1] && pixel[0] == pixel[2]);
+        gathered[i] = static_cast<uint8_t>(static_cast<int>(pixel[0]) ^ (agree ? 0 : 0x80));
+    }
+}
+
+template <typename T>
+bool pb_gather_levels(const PbLaunch *launch, PbMessage *why, const void *levels, int stride, int buffer,
+                      int64_t count) {
+    constexpr int threads = 256;
+    return pb_launch_grid(launch, why, pb_gather<T>, dim3(pb_ceil_div(count, threads)), dim3(threads), 0,
+                          static_cast<const T *>(levels), stride, pb_buffer<uint8_t>(launch, buffer), count);
 }

@@ -130,6 +130,45 @@ static bool reference(const PbWorkload *self, const PbProblem *problem, PbDraw d
     return true;
 }
 
+static double factor_at(const PbProblem *problem, const void *matrix, int64_t index) {
+    if (!is_bf16(problem))
+        return ((const float *)matrix)[index];
+    const uint32_t bits = (uint32_t)((const uint16_t *)matrix)[index] << 16;
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+/* Whether C is the product that comes of reading A, B or both as if they were stored transposed. */
+static bool is_product(const PbProblem *problem, void *const *host, bool turn_a, bool turn_b) {
+    const int64_t m = problem->size[MATMUL_M], n = problem->size[MATMUL_N], k = problem->size[MATMUL_K];
+    for (int64_t at = 0; at < m * n; at++) {
+        const int64_t row = at / n, column = at % n;
+        double sum = 0, magnitude = 0;
+        for (int64_t i = 0; i < k; i++) {
+            const double term = factor_at(problem, host[MATMUL_A], turn_a ? i * m + row : row * k + i) *
+                                factor_at(problem, host[MATMUL_B], turn_b ? column * k + i : i * n + column);
+            sum += term;
+            magnitude += fabs(term);
+        }
+        if (!(fabs(((const float *)host[MATMUL_C])[at] - sum) <= error_bound(problem, sum, magnitude)))
+            return false;
+    }
+    return true;
+}
+
+static bool recognise(const PbWorkload *self, const PbProblem *problem, void *const *host, PbMessage *what) {
+    (void)self;
+    static const char *const products[] = {
+        NULL, "A transposed times B: it reads A as k x m, but A is m x k",
+        "A times B transposed: it reads B as n x k, but B is k x n",
+        "A transposed times B transposed: it reads both by columns, but they are stored by rows"};
+    for (int turned = 0; turned < PB_COUNT(products); turned++)
+        if (is_product(problem, host, turned & 1, turned & 2))
+            return turned > 0 && !pb_refuse(what, "The output is %s.", products[turned]);
+    return false;
+}
+
 static const char *const dtypes[] = {"f32", "bf16", NULL};
 static const char *const distributions[] = {"signed", "positive", "normal", "wide", NULL};
 
@@ -200,4 +239,5 @@ const PbWorkload pb_workload_matmul = {
     .cost = cost,
     .fill = fill,
     .reference = reference,
+    .recognise = recognise,
 };

@@ -8,7 +8,7 @@ const char *element_name(PbType type) {
     return names[type];
 }
 
-static bool is_accessed(const Fit *fit, const Slot *slot, bool writes) {
+bool is_accessed(const Fit *fit, const Slot *slot, bool writes) {
     FOR_EACH_ACCESS(access, fit)
     if (access->memory == slot->memory && access->writes == writes)
         return true;
@@ -133,9 +133,14 @@ static void bind_in_place(Fit *fit) {
     if (!output || count_open_buffers(fit) != 1 || !is_accessed(fit, output, false) ||
         !is_accessed(fit, output, true))
         return;
+    /* Most kernels that change a picture in place do another job. */
+    const bool may_convert =
+        merges_colours(terms) && (name_suits_workload(fit->name, terms->workload) > 0 ||
+                                  (fit->launch_count > 0 && fit->launch_count == fit->host->launch_count));
     for (int b = 0; b < terms->buffer_count; b++)
         if (!slot_of_buffer(fit, b) &&
-            pb_buffer_bytes(&terms->buffers[b]) == pb_buffer_bytes(&terms->buffers[terms->output]) &&
+            (may_convert ||
+             pb_buffer_bytes(&terms->buffers[b]) == pb_buffer_bytes(&terms->buffers[terms->output])) &&
             (terms->buffer_count == 2 || terms->workload->size_count == 1)) {
             output->starts_as = b;
             remark(
@@ -166,6 +171,14 @@ static bool refuse_pointers(Fit *fit) {
         fit->terms.workload->name, wanted, fit->name, *taken ? "the pointers " : "no pointer", taken);
 }
 
+/* Then `uchar4` cannot become `uchar3`. */
+static bool needs_alpha(const Fit *fit) {
+    for (const Token *token = fit->kernel->body.begin; token < fit->kernel->body.end; token++)
+        if (is(token, ".") && is(token + 1, "w"))
+            return true;
+    return text_equal(slot_of_buffer(fit, fit->terms.output)->type.name, "uchar4");
+}
+
 /* An element of another type says nothing against a kernel's logic, so our copy of it gets the buffer's. */
 static bool match_type(Fit *fit, Slot *slot) {
     const PbBuffer *buffer = &fit->terms.buffers[slot->buffer];
@@ -173,7 +186,21 @@ static bool match_type(Fit *fit, Slot *slot) {
     const Type lane = record && record->member_count > 0 ? record->members[0].type : slot->type;
     const bool wants_real = buffer->type >= PB_BF16;
     const bool is_known = lane.bytes > 0 && lane.pointers <= !record && slot->type.pointers == 1;
-    if (buffer->channels == 3 && fit->terms.channels == NONE && text_equal(slot->type.name, "uchar4"))
+    const bool has_alpha =
+        buffer->channels == 3 && fit->terms.channels == NONE && text_equal(slot->type.name, "uchar4");
+    if (has_alpha && merges_colours(&fit->terms) && needs_alpha(fit)) {
+        slot->pixel_bytes = 4;
+        remark(fit, "Its pixels are given an alpha before each launch, and a time includes that.");
+    }
+    slot->keeps_type = is_known && !record && lane.bytes > 1 && buffer->type == PB_U8 &&
+                       slot->buffer == fit->terms.output && slot->starts_as == NONE &&
+                       slot->pixel_bytes == 0 && is_accessed(fit, slot, false);
+    if (slot->keeps_type)
+        remark(fit, "It keeps sums in `%s`, which is turned into bytes after each launch, within the time.",
+               slot->name);
+    if (slot->pixel_bytes > 0 || slot->keeps_type)
+        return true;
+    if (has_alpha)
         slot->retyped = "uchar3";
     else if (text_equal(lane.name, "void") || (is_known && lane.bytes == pb_type_bytes(buffer->type) &&
                                                lane.is_real == wants_real && !text_equal(lane.name, "half")))
@@ -209,6 +236,7 @@ bool bind_buffers(Fit *fit) {
     if (!output || count_pointers(fit) > 0 || count_open_buffers(fit) > (output->starts_as != NONE))
         return refuse_pointers(fit);
     learn_type(fit);
+    bind_packed_pixels(fit);
     const Slot *retyped = NULL;
     FOR_EACH_SLOT(slot, fit) {
         if (slot->buffer != NONE && !match_type(fit, slot))

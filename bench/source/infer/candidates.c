@@ -22,6 +22,22 @@ static bool has_size_name(const Slot *slot) {
                "halo pad padding vec shared shmem smem grid b t unroll patch window chunk");
 }
 
+uint64_t find_sizes_by_pointer(const Fit *fit) {
+    uint64_t found = 0;
+    for (size_t i = 0; i < fit->trace.argument_count && i < 64 && !fit->sweep->declaration; i++) {
+        const Argument *it = &fit->trace.arguments[i];
+        bool is_read = false, is_number = it->type.pointers == 1 && !it->type.is_real && !it->type.record &&
+                                          it->type.bytes > 1 && has_size_name(&(Slot){.name = it->member});
+        FOR_EACH_ACCESS(access, fit)
+        if (access->memory == it->memory) {
+            is_read = true;
+            is_number &= !access->writes && access->offset->is_constant && expr_value(access->offset) == 0;
+        }
+        found |= (uint64_t)(is_read && is_number) << i;
+    }
+    return found;
+}
+
 /* A size is compared with a position in the whole grid or scales one, whereas a tile is what a block steps
  * by. */
 static bool acts_as_size(const Fit *fit, const Slot *slot) {
@@ -86,11 +102,17 @@ static void add_forgotten_size(Fit *fit, Candidates *found) {
                 return;
 }
 
+/* No size has a default of zero or less. */
+static bool is_optional(const Slot *slot) {
+    return slot->argument && slot->argument->fallback && expr_value(slot->argument->fallback->expr) <= 0;
+}
+
 Candidates find_candidates(Fit *fit, int wanted) {
     Candidates found = {0};
     FOR_EACH_SLOT(slot, fit)
     if (is_integer(slot) && slot->symbol->kind != SYMBOL_CONSTANT && !is_row_stride(slot) &&
-        !name_has(slot->name, "batch offset alpha beta nreps") && found.count < MAX_CANDIDATES)
+        !is_optional(slot) && !name_has(slot->name, "batch offset start alpha beta nreps") &&
+        found.count < MAX_CANDIDATES)
         found.items[found.count++].slot = slot;
     const int passed = found.count;
     FOR_EACH_SLOT(slot, fit)

@@ -140,9 +140,12 @@ static bool is_followed(const Fit *fit, const Cover *cover) {
            !span_find(fit->kernel->body, "blockIdx");
 }
 
+/* A loop over the channels of one pixel does not walk along a row. */
 static bool is_walked(const Fit *fit, const Slot *anchor, int dimension) {
+    const int channels = dimension == 0 ? fit->terms.buffers[anchor->buffer].channels : 1;
     for (size_t i = 0; i < fit->trace.loop_count; i++)
-        if (anchor_dimension(fit, anchor, fit->trace.loops[i]->counter) == dimension)
+        if (anchor_dimension(fit, anchor, fit->trace.loops[i]->counter) == dimension &&
+            (channels == 1 || loop_passes(fit->trace.loops[i], channels + 1) != channels))
             return true;
     return false;
 }

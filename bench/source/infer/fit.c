@@ -87,9 +87,15 @@ static void add_slots(Fit *fit) {
     for (const Argument *it = trace->arguments; it < trace->arguments + trace->argument_count; it++) {
         Slot *slot = add_slot(fit, it->symbol, it->type);
         slot->argument = it;
+        slot->is_by_pointer = it->memory && it->memory->number;
+        if (slot->is_by_pointer) {
+            slot->type.pointers = 0;
+            continue;
+        }
         slot->memory = it->memory;
-        const Value *passed =
-            launch && (size_t)it->position < launch->argument_count ? &launch->arguments[it->position] : NULL;
+        const Value *passed = launch && (size_t)it->position < launch->argument_count
+                                  ? &launch->arguments[it->position]
+                                  : it->fallback;
         if (passed && it->owner)
             passed = passed->members && (size_t)it->member_index < passed->type.record->member_count
                          ? &passed->members[it->member_index]
@@ -145,7 +151,11 @@ static bool fit_with_guess(Fit *fit, int guess) {
         remark(fit, "It lies under #ifdef %s, which was taken as defined.", fit->unit->assumed_define);
     if (!find_template_arguments(fit, guess))
         return false;
-    fit->trace = trace_kernel(fit->unit, fit->kernel, fit->template_arguments, fit->template_count);
+    fit->trace = trace_kernel(fit->unit, fit->kernel, fit->template_arguments, fit->template_count, 0);
+    const uint64_t numbers = find_sizes_by_pointer(fit);
+    if (numbers != 0)
+        fit->trace =
+            trace_kernel(fit->unit, fit->kernel, fit->template_arguments, fit->template_count, numbers);
     terms_init(fit);
     add_slots(fit);
     return bind_all_stated(fit) && bind_buffers(fit) && bind_params(fit) && bind_sizes(fit) &&

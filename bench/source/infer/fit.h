@@ -40,9 +40,12 @@ typedef struct Slot {
     int starts_as;       /* the input that an in-place kernel expects to find in this output */
     const char *retyped; /* the element type that our copy of the file has in place of the author's */
     bool holds_coefficients;
-    bool repeats_sample; /* an output that has its one sample in each of three channels */
+    /* A buffer that the kernel has in another layout lies in the workspace, and is converted. */
+    int pixel_bytes;     /* of a pixel there that begins with red, green and blue; else 0 */
+    bool keeps_type;     /* an output that holds sums, which would not fit the buffer's bytes */
     int plane;           /* 1, 2 or 3 if it takes just that channel of the first buffer; else 0 */
     const Expr *formula; /* of a number */
+    bool is_by_pointer;  /* a number that the kernel reads from memory */
     bool is_stated;
 } Slot;
 

@@ -20,7 +20,9 @@ void host_find_launches(Fit *fit) {
                                  it->argument_count == declaration_parameter_count(fit->kernel)
                            : is(it->name, fit->name) &&
                                  it->argument_count <= declaration_parameter_count(fit->kernel))
-                *PUSH(fit->arena, fit->launches, fit->launch_count) = it;
+                /* One that leaves other arguments to their defaults may use it in another way. */
+                if (fit->launch_count == 0 || it->argument_count == fit->launches[0]->argument_count)
+                    *PUSH(fit->arena, fit->launches, fit->launch_count) = it;
 }
 
 /* How many copies lie between a variable that was passed and `symbol`, or NONE if it is no copy of it. */

@@ -67,7 +67,7 @@ static bool is_share(const Fit *fit, const Slot *slot) {
 
 /* A tile that the host leaves to its caller, and makes its block from, is given a usual value there. */
 static bool settle_tile(const Fit *fit, const Slot *slot) {
-    if (!slot->passed)
+    if (!slot->passed || fit->launch_count == 0)
         return false;
     const Expr *passed = slot->passed->expr, *side = fit->launches[0]->block[0];
     Symbol *variable = passed->op == OP_SYMBOL && expr_uses(side, passed->symbol) ? passed->symbol
@@ -145,7 +145,7 @@ static bool bind_leftover(Fit *fit, Slot *slot) {
             expr_number(fit->arena, !name_has(slot->name, "beta") || fit->terms.workload->size_count == 1);
     else if (name_has(slot->name, "batch batches nreps reps"))
         formula = expr_number(fit->arena, 1);
-    else if (!formula && (name_has(slot->name, "offset") || !slot_is_used(fit, slot)))
+    else if (!formula && (name_has(slot->name, "offset start") || !slot_is_used(fit, slot)))
         formula = expr_number(fit->arena, 0);
     if (slot->type.bytes == 0)
         return ask(fit, "`%s` of %s is a %s; only pointers, numbers and plain structs of them can be passed.",

@@ -1,4 +1,4 @@
-/* What params.c and pixels.c share. */
+/* What params.c, pixels.c and layout.c share. */
 #ifndef INFER_PARAMS_H
 #define INFER_PARAMS_H
 

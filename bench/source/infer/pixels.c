@@ -122,6 +122,23 @@ bool bind_channels(Fit *fit, Slot *slot) {
     return slot->formula != NULL;
 }
 
+/* Where no index moves by a row, as in a flat patch that is written out: the nearest other row that is read.
+ */
+static double least_distance_in_rows(const Fit *fit, const Slot *output) {
+    double written = NAN, least = INFINITY;
+    FOR_EACH_ACCESS(access, fit)
+    if (access_slot(fit, access) == output)
+        written = expr_value(access->offset) / sample_bytes(fit, output);
+    FOR_EACH_ACCESS(access, fit) {
+        const Slot *slot = access_slot(fit, access);
+        const double rows =
+            slot ? round(fabs(expr_value(access->offset) / sample_bytes(fit, slot) - written) / PROBE_SIZE)
+                 : 0;
+        least = rows >= 1 && rows < least ? rows : least;
+    }
+    return least;
+}
+
 /* A row of an image with three channels is three times its width. */
 void learn_channels(Fit *fit) {
     const Slot *output = slot_of_buffer(fit, fit->terms.output);
@@ -135,6 +152,7 @@ void learn_channels(Fit *fit) {
         const double rows = fabs(slope(access->offset, index)) / sample_bytes(fit, output) / PROBE_SIZE;
         least = rows >= 1 && rows == floor(rows) && rows < least ? rows : least;
     }
+    least = isinf(least) ? least_distance_in_rows(fit, output) : least;
     fit->terms.param[fit->terms.channels]->value = before;
     bool is_passed = false;
     FOR_EACH_SLOT(slot, fit)
@@ -143,37 +161,4 @@ void learn_channels(Fit *fit) {
         terms_learn(fit, fit->terms.channels, least,
                     least == 1 && is_passed ? "its indices, which keep each channel in a plane"
                                             : "its indices");
-}
-
-/* As when a conversion to gray writes the level to all three channels. */
-bool bind_wider_pixels(Fit *fit) {
-    const Terms *terms = &fit->terms;
-    Slot *output = slot_of_buffer(fit, terms->output);
-    if (terms->channels != NONE || terms->buffers[0].channels != 3 ||
-        terms->buffers[terms->output].channels != 1)
-        return true;
-    probe_reset(fit, usual_block);
-    double written = 0, step = 0, read_step = 0;
-    FOR_EACH_ACCESS(access, fit) {
-        const Slot *slot = access_slot(fit, access);
-        const double samples =
-            slot ? slope(access->offset, fit->trace.thread[0]) / sample_bytes(fit, slot) : 0;
-        written += slot == output && access->writes ? access->bytes / sample_bytes(fit, slot) : 0;
-        step = slot == output ? samples : step;
-        read_step = slot && slot != output ? samples : read_step;
-    }
-    if (!(written >= 3 && step >= read_step && read_step > 0))
-        return true;
-    bool counts_bytes = false;
-    for (size_t i = 0; i < fit->trace.comparison_count; i++)
-        counts_bytes |= slope(fit->trace.comparisons[i].left, fit->trace.thread[0]) == 3;
-    fit->is_other_kind = step != read_step;
-    if (fit->is_other_kind || fmod(step, 3) != 0 || output->retyped || counts_bytes)
-        return ask(fit, "%s writes several channels a pixel, but %s's %s has one.", fit->name,
-                   terms->workload->name, terms->buffers[terms->output].name);
-    output->repeats_sample = true;
-    remark(
-        fit,
-        "It writes three channels a pixel. They must be equal, and are merged after each launch, within the time.");
-    return true;
 }

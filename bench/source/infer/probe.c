@@ -25,13 +25,13 @@ const Slot *access_slot(const Fit *fit, const Access *access) {
 }
 
 double sample_bytes(const Fit *fit, const Slot *slot) {
-    if (slot->repeats_sample)
-        return 3;
     const PbBuffer *buffer = &fit->terms.buffers[slot->buffer];
+    if (slot->pixel_bytes > 0)
+        return (double)slot->pixel_bytes / buffer->channels;
     const Record *record = slot->type.record;
     if (text_equal(slot->retyped, "uchar3"))
         return (double)slot->type.bytes / 3;
-    if (!slot->retyped)
+    if (!slot->retyped && !slot->keeps_type)
         return (double)pb_type_bytes(buffer->type);
     return record ? record->members[0].type.bytes : slot->type.bytes;
 }

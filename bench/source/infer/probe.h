@@ -37,5 +37,12 @@ int64_t loop_passes(const Loop *loop, int64_t most);
 
 /* buffers.c */
 const char *element_name(PbType type);
+bool is_accessed(const Fit *fit, const Slot *slot, bool writes);
+
+/* layout.c */
+/* Whether the workload makes one sample of each pixel's three. */
+bool merges_colours(const Terms *terms);
+/* Finds the pixels that are one integer each. */
+void bind_packed_pixels(Fit *fit);
 
 #endif

@@ -39,6 +39,9 @@ int name_dimension(const char *name, bool *is_sure);
 /* Whether `name` holds the telling part of `pointer`, as numARows does of d_A. */
 bool name_mentions(const char *name, const char *pointer);
 
+/* candidates.c. A bit for each argument such as `int *width`. */
+uint64_t find_sizes_by_pointer(const Fit *fit);
+
 /* host.c */
 void host_find_launches(Fit *fit);
 

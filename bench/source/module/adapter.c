@@ -52,6 +52,57 @@ static void add_dim3(Text *text, const Fit *fit, const char *name, const Expr *c
              expr_code(fit->arena, sides[2]));
 }
 
+static bool is_converted(const Slot *slot) {
+    return slot->pixel_bytes > 0 || slot->keeps_type;
+}
+
+static const char *samples_of_output(const Fit *fit) {
+    return arena_format(fit->arena, "int64_t(%s)",
+                        expr_code(fit->arena, terms_samples(fit, fit->terms.output)));
+}
+
+static const char *converted_bytes(const Fit *fit, const Slot *slot) {
+    return arena_format(fit->arena, "%s * %d", samples_of_output(fit),
+                        slot->keeps_type ? slot->type.bytes : slot->pixel_bytes);
+}
+
+static const Slot *last_converted(const Fit *fit) {
+    const Slot *last = NULL;
+    for (const Slot *slot = fit->slots; slot < fit->slots + fit->slot_count; slot++)
+        if (is_converted(slot) && (!last || slot->buffer == fit->terms.output))
+            last = slot;
+    return last;
+}
+
+static int alignment_of(const Fit *fit, const Slot *slot) {
+    int alignment = slot->type.bytes > 0 ? slot->type.bytes & -slot->type.bytes : 1;
+    for (const Access *it = fit->trace.accesses; it < fit->trace.accesses + fit->trace.access_count; it++)
+        if (it->memory == slot->memory && (it->bytes & -it->bytes) > alignment)
+            alignment = it->bytes & -it->bytes;
+    return alignment;
+}
+
+/* Where the kernel finds a buffer. A converted output ends with the workspace, so that an overrun is caught.
+ */
+static const char *address_of(const Fit *fit, const Slot *slot) {
+    if (slot == last_converted(fit))
+        return arena_format(fit->arena, "pb_workspace_tail(launch, pb_round_up(%s, %d))",
+                            converted_bytes(fit, slot), alignment_of(fit, slot));
+    return is_converted(slot) ? "launch->workspace"
+                              : arena_format(fit->arena, "launch->buffer[%d]", slot->buffer);
+}
+
+static void add_workspace(Text *text, const Fit *fit) {
+    text_add(text, "    geometry->workspace_bytes = 0;\n");
+    for (const Slot *slot = fit->slots; slot < fit->slots + fit->slot_count; slot++)
+        if (slot->plane == 1)
+            text_add(text, "    geometry->workspace_bytes = 3 * pb_round_up(%s, PB_ALIGNMENT);\n",
+                     samples_of_output(fit));
+        else if (is_converted(slot))
+            text_add(text, "    geometry->workspace_bytes += pb_round_up(%s, PB_WORKSPACE_UNIT);\n",
+                     converted_bytes(fit, slot));
+}
+
 static void add_plan(Text *text, const Fit *fit) {
     const Contract *contract = &fit->contract;
     const PbWorkload *workload = fit->terms.workload;
@@ -78,10 +129,7 @@ static void add_plan(Text *text, const Fit *fit) {
     for (int i = 0; i < workload->size_count; i++)
         if (contract->tile[i])
             text_add(text, "    geometry->tile[%d] = %s;\n", i, expr_code(arena, contract->tile[i]));
-    for (const Slot *slot = fit->slots; slot < fit->slots + fit->slot_count; slot++)
-        if (slot->plane == 1 || slot->repeats_sample)
-            text_add(text, "    geometry->workspace_bytes = 3 * pb_round_up(%s, PB_ALIGNMENT);\n",
-                     expr_code(arena, terms_samples(fit, fit->terms.output)));
+    add_workspace(text, fit);
     for (int axis = 0; axis < 3; axis++)
         text_add(text, "    geometry->along[%d] = %d;\n", axis, contract->along[axis]);
     text_add(
@@ -126,30 +174,57 @@ static void add_preparation(Text *text, const Fit *fit, const Slot *slot) {
             global, slot->buffer, bytes);
     } else if (slot->plane == 1) {
         text_add(text, "    if (!pb_split_planes(launch, why, %s))\n        return false;\n",
-                 expr_code(fit->arena, terms_samples(fit, fit->terms.output)));
+                 samples_of_output(fit));
+    } else if (slot->pixel_bytes > 0 && (slot->buffer != fit->terms.output || slot->starts_as != NONE)) {
+        text_add(text, "    if (!pb_spread_pixels(launch, why, %s, %d, %s))\n        return false;\n",
+                 address_of(fit, slot), slot->pixel_bytes, samples_of_output(fit));
+    } else if (slot->is_by_pointer) {
+        text_add(
+            text,
+            "    static PbConstant<decltype(pb_number%zu)> constant%zu;\n    pb_set(constant%zu.value, %s);\n",
+            number, number, number, expr_code(fit->arena, slot->formula));
+        text_add(text, "    if (!constant%zu.send(launch, why, pb_number%zu))\n        return false;\n",
+                 number, number);
     } else if (slot->starts_as != NONE) {
         text_add(
             text,
             "    if (!pb_copy(launch, why, launch->buffer[%d], launch->buffer[%d], %s))\n        return false;\n",
             slot->buffer, slot->starts_as, bytes_of(fit, slot->buffer));
     } else if (slot->buffer == fit->terms.output && fit->contract.zeroes_output) {
-        text_add(text, "    if (!pb_memset(launch, why, launch->buffer[%d], 0, %s))\n        return false;\n",
-                 slot->buffer, bytes_of(fit, slot->buffer));
+        text_add(text, "    if (!pb_memset(launch, why, %s, 0, %s))\n        return false;\n",
+                 address_of(fit, slot),
+                 is_converted(slot) ? converted_bytes(fit, slot) : bytes_of(fit, slot->buffer));
     }
 }
 
 static void add_argument(Text *text, const Fit *fit, const Slot *slot) {
     const Argument *argument = slot->argument;
-    const char *value = slot->formula          ? expr_code(fit->arena, slot->formula)
-                        : slot->repeats_sample ? "launch->workspace"
-                        : slot->buffer != NONE ? arena_format(fit->arena, "launch->buffer[%d]", slot->buffer)
-                        : slot->plane > 0 ? arena_format(fit->arena, "pb_plane(launch, %d)", slot->plane - 1)
-                        : slot->holds_coefficients
+    const char *value = slot->holds_coefficients || slot->is_by_pointer
                             ? arena_format(fit->arena, "constant%td.address", slot - fit->slots)
-                            : NULL;
+                        : slot->formula        ? expr_code(fit->arena, slot->formula)
+                        : slot->buffer != NONE ? address_of(fit, slot)
+                        : slot->plane > 0 ? arena_format(fit->arena, "pb_plane(launch, %d)", slot->plane - 1)
+                                          : NULL;
     if (value)
         text_add(text, "        pb_set(argument%d.value%s%s, %s);\n", argument->position,
                  argument->owner ? "." : "", argument->owner ? argument->member : "", value);
+}
+
+/* A type of the same size and kind, which needs none of the author's names. */
+static const char *plain_type(const Fit *fit, Type type) {
+    return type.is_real ? (type.bytes == 8 ? "double" : "float")
+                        : arena_format(fit->arena, "int%d_t", 8 * type.bytes);
+}
+
+/* Brings an output from the workspace into its buffer. */
+static const char *finish_of(const Fit *fit) {
+    for (const Slot *slot = fit->slots; slot < fit->slots + fit->slot_count; slot++)
+        if (slot->buffer == fit->terms.output && is_converted(slot))
+            return arena_format(fit->arena, "pb_gather_levels<%s>(launch, why, %s, %d, %d, %s)",
+                                slot->keeps_type ? plain_type(fit, slot->type) : "uint8_t",
+                                address_of(fit, slot), slot->keeps_type ? 1 : slot->pixel_bytes, slot->buffer,
+                                samples_of_output(fit));
+    return "true";
 }
 
 static void add_enqueue(Text *text, const Fit *fit) {
@@ -175,12 +250,7 @@ static void add_enqueue(Text *text, const Fit *fit) {
     text_add(text, "        if (!pb_launch(launch, why, pb_kernel");
     for (int i = 0; i < count; i++)
         text_add(text, ", argument%d.value", i);
-    const char *finish = "true";
-    for (const Slot *slot = fit->slots; slot < end; slot++)
-        if (slot->repeats_sample)
-            finish = arena_format(fit->arena, "pb_merge_channels(launch, why, %d, %s)", slot->buffer,
-                                  expr_code(fit->arena, terms_samples(fit, slot->buffer)));
-    text_add(text, "))\n            return false;\n    }\n    return %s;\n}\n\n", finish);
+    text_add(text, "))\n            return false;\n    }\n    return %s;\n}\n\n", finish_of(fit));
 }
 
 void text_add_adapter(Text *text, const Fit *fit) {
@@ -192,6 +262,9 @@ void text_add_adapter(Text *text, const Fit *fit) {
         if (slot->holds_coefficients && slot->argument)
             text_add(text, "static __device__ %s pb_coefficients[7];\n",
                      text_equal(slot->type.name, "double") ? "float" : slot->type.name);
+        else if (slot->is_by_pointer)
+            text_add(text, "static __device__ %s pb_number%td;\n", plain_type(fit, slot->type),
+                     slot - fit->slots);
     add_admit(text, fit);
     add_plan(text, fit);
     add_enqueue(text, fit);

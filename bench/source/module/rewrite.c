@@ -29,7 +29,7 @@ static const char *new_type(const Fit *fit, const Site *site) {
         return arena_format(fit->arena, "float%zu", site->type.record->member_count);
     if (text_equal(site->type.name, slot->type.name) &&
         (site->target || is_floated || text_equal(slot->retyped, "uchar3") ||
-         (site->type.pointers == 0 && lane.bytes == 8)))
+         (site->type.pointers == 0 && lane.bytes == 8 && !text_equal(slot->retyped, "uint8_t"))))
         return site->type.pointers > 0 ? arena_format(fit->arena, "%s *", slot->retyped) : slot->retyped;
     return is_floated && !site->target && !site->type.is_real && !site->type.record && site->type.bytes > 1
                ? "float"

@@ -49,8 +49,13 @@ static void read_parameter(Walker *w, int position) {
     const char *name = word ? word->text : arena_format(w->arena, "argument%d", position + 1);
     Value *variable = declare_variable(w, name, value_blank(w, type));
     variable->site = keep_site(w, site);
+    Value *fallback = NULL;
+    if (!variable->members && type.pointers == 0 && accept(w, "=")) {
+        fallback = NEW(w->arena, Value);
+        *fallback = value_read(w, walk_assignment(w));
+    }
     if (!variable->members)
-        add_argument(w, (Argument){.member = name, .position = position}, variable);
+        add_argument(w, (Argument){.member = name, .position = position, .fallback = fallback}, variable);
     for (size_t i = 0; variable->members && i < type.record->member_count; i++)
         add_argument(w,
                      (Argument){.owner = name,
@@ -60,7 +65,8 @@ static void read_parameter(Walker *w, int position) {
                      &variable->members[i]);
 }
 
-Trace trace_kernel(Unit *unit, const Declaration *kernel, const TemplateArgument *arguments, size_t count) {
+Trace trace_kernel(Unit *unit, const Declaration *kernel, const TemplateArgument *arguments, size_t count,
+                   uint64_t numbers) {
     Walker walker = new_walker(unit), *w = &walker;
     w->at_top_level = true;
     declare_built_in(w, "threadIdx", w->trace.thread);
@@ -75,6 +81,9 @@ Trace trace_kernel(Unit *unit, const Declaration *kernel, const TemplateArgument
         read_parameter(w, position);
         w->at = after(skip_until(w->at, ","));
     }
+    for (size_t i = 0; numbers != 0; i++, numbers >>= 1)
+        if (numbers & 1)
+            w->trace.arguments[i].memory->number = w->trace.arguments[i].symbol->expr;
     w->at = kernel->body.begin;
     walk_statement(w);
     return w->trace;

@@ -50,6 +50,7 @@ typedef struct Memory {
     Type type;
     bool is_dynamic; /* extern __shared__ */
     bool has_initialiser;
+    const Expr *number; /* what is read from it, if it holds just one argument */
 } Memory;
 
 typedef struct Value {
@@ -91,7 +92,8 @@ typedef struct Argument {
     int position, member_index;
     Type type;
     Symbol *symbol;
-    Memory *memory; /* if it is a pointer */
+    Memory *memory;        /* if it is a pointer */
+    const Value *fallback; /* its default, or NULL */
 } Argument;
 
 /* A template's argument: a number, or else a type. */
@@ -140,7 +142,9 @@ typedef struct Trace {
     size_t filled_count;
 } Trace;
 
-Trace trace_kernel(Unit *unit, const Declaration *kernel, const TemplateArgument *arguments, size_t count);
+/* `numbers` has a bit for each of the trace's arguments that points to a single number. */
+Trace trace_kernel(Unit *unit, const Declaration *kernel, const TemplateArgument *arguments, size_t count,
+                   uint64_t numbers);
 /* Walks every host function that leads to a launch. */
 Trace trace_host(Unit *unit);
 /* The parameters of a template, each with its default if it has one. A type has `type` set, if only to "". */

@@ -43,6 +43,8 @@ void record_access(Walker *w, Value element, bool writes, bool is_atomic) {
 }
 
 Value value_read(Walker *w, Value value) {
+    if (value.in_memory && value.memory && value.memory->number)
+        return value_of(value.memory->number);
     if (value.in_memory) {
         record_access(w, value, false, false);
         const Memory *from = value.memory;

@@ -1,6 +1,6 @@
 // says: square sizes only
 // says: grid (ceil(n/32), ceil(m/16))
-// mistake: s/d_M\[row \* Width + k\]/d_M[k * Width + row]/
+// mistake: s/d_M\[row \* Width + k\]/d_M[k * Width + row]/ => A transposed times B
 // mistake: s/TILE_WIDTH \* COARSE + tx/TILE_WIDTH + tx/
 #define TILE_WIDTH 16
 const int COARSE = 2;
