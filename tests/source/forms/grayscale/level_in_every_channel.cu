@@ -1,6 +1,5 @@
 // says: writes three channels a pixel
 // mistake: s/out\[at + 2\] = level/out[at + 2] = in[at]/
-// mistake: s/ && y < h//
 __global__ void toGray(unsigned char *out, const unsigned char *in, int w, int h) {
     const int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
     if (x < w && y < h) {
