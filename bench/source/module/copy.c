@@ -81,6 +81,14 @@ void text_add_c_string(Text *text, const char *words) {
     text_add(text, "\"");
 }
 
+/* nvcc puts the name into PTX unescaped, where some bytes are syntax errors. */
+static void add_line_mark(Text *text, const Token *token) {
+    text_add(text, "\n#line %d \"", token->line);
+    for (const unsigned char *c = (const unsigned char *)token->file; *c; c++)
+        text_add(text, "%c", *c == '"' || *c == '\\' || *c < ' ' || *c == 0x7f ? '_' : *c);
+    text_add(text, "\"\n");
+}
+
 void text_add_copy(Text *text, const Copy *copy) {
     add_headers(text, copy);
     add_stand_ins(text, copy);
@@ -95,9 +103,7 @@ void text_add_copy(Text *text, const Copy *copy) {
         if (has_pragma)
             text_add(text, "\n#pragma %s", token->pragma);
         if (has_pragma || !last || last->file != token->file || last->line != token->line) {
-            text_add(text, "\n#line %d ", token->line);
-            text_add_c_string(text, token->file);
-            text_add(text, "\n");
+            add_line_mark(text, token);
             line_start = text->length;
         }
         const int gap = token->column - 1 - (int)(text->length - line_start);
