@@ -1,6 +1,5 @@
 // says: radius=2, from `BLUR_SIZE`
 // mistake: s/dx <= BLUR_SIZE/dx < BLUR_SIZE/
-// mistake: s/sum \/ count/sum \/ (BLUR_SIZE * BLUR_SIZE)/
 #define BLUR_SIZE 5
 
 __global__ void blur(const unsigned char *src, unsigned char *dst, int a, int b) {

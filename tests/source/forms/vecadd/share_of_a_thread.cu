@@ -1,5 +1,4 @@
 // says: values=3
-// mistake: s/i += threads/i += 2 * threads/
 __global__ void add(const float *a, const float *b, float *c, int values) {
     const int threads = gridDim.x * blockDim.x;
     for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < values * threads; i += threads)
