@@ -4,28 +4,31 @@
 
 namespace {
 
+__device__ __forceinline__ void blur_sample(const BlurImage &image, int col, int row, int channel,
+                                            int channels) {
+    unsigned sum = 0;
+    unsigned pixels = 0;
+    for (int y = row - image.radius; y <= row + image.radius; y++)
+        for (int x = col - image.radius; x <= col + image.radius; x++)
+            if (y >= 0 && y < image.height && x >= 0 && x < image.width) {
+                sum += image.input[(int64_t{y} * image.width + x) * channels + channel];
+                pixels++;
+            }
+    // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): the patch holds its own centre
+    image.output[(int64_t{row} * image.width + col) * channels + channel] =
+        static_cast<uint8_t>(sum / pixels);
+}
+
 __global__ void blur_naive(BlurImage image) {
     const int col = static_cast<int>(pb_thread_col());
     const int row = static_cast<int>(pb_thread_row());
     if (col >= image.width || row >= image.height)
         return;
-    for (int channel = 0; channel < image.channels; channel++) {
-        unsigned sum = 0;
-        unsigned pixels = 0;
-        for (int y = row - image.radius; y <= row + image.radius; y++) {
-            if (y < 0 || y >= image.height)
-                continue;
-            // Only the row's start needs 64 bits, which cost several instructions more than 32.
-            const uint8_t *line = image.input + sample_index(image, 0, y, channel);
-            for (int x = col - image.radius; x <= col + image.radius; x++)
-                if (x >= 0 && x < image.width) {
-                    sum += line[static_cast<unsigned>(x * image.channels)];
-                    pixels++;
-                }
-        }
-        // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): the patch holds its own centre
-        image.output[sample_index(image, col, row, channel)] = static_cast<uint8_t>(sum / pixels);
-    }
+    if (image.channels == 1) // apart, so that the chapter's own case pays nothing for the others
+        blur_sample(image, col, row, 0, 1);
+    else
+        for (int channel = 0; channel < image.channels; channel++)
+            blur_sample(image, col, row, channel, image.channels);
 }
 
 bool plan(const PbProblem *problem, PbDim3 block, const PbTarget *, PbGeometry *geometry, PbMessage *) {
