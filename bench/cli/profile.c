@@ -280,8 +280,8 @@ const Command profile_command = {
         "A config is timed first, with no profiler. Each chosen case is then checked and launched once more,\n"
         "and only that launch is captured. The profiler's report is kept in the results folder, under profiles/.",
     .examples = "  pmpp-bench profile configs/matmul.json\n"
-                "  pmpp-bench profile results/matmul --filter '*/naive/1024x*'\n"
-                "  pmpp-bench profile results/matmul --tool nsys\n",
+                "  pmpp-bench profile results/mine --filter '*/naive/1024x*'\n"
+                "  pmpp-bench profile results/mine --tool nsys\n",
     .min_operands = 1,
     .max_operands = 1,
     .options = {options, sweep_options},
