@@ -24,6 +24,11 @@ check 1 "$examples/right_blur.cu" --as blur --param radius=2
 has out "The file has radius=1"
 check 0 "$examples/right_blur.cu" --as blur --param radius=1,2 --size 40 --block 8x8
 has out "it is written for radius=1"
+for value in '= 2' '{2}' '(2)'; do
+    sed "s/^#define BLUR_SIZE 1/__device__ int BLUR_SIZE $value;/" "$examples/right_blur.cu" >variable.cu
+    check 0 variable.cu --as blur --size 40 --block 8x8
+    has out "radius=2"
+done
 
 # --define reaches a macro, a constant and a template's parameter, and the block follows.
 check 0 "$forms/matmul/one_width_coarsened.cu" --as matmul --size 40 --define TILE_WIDTH=8,32 --define COARSE=3 --out d

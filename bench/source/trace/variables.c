@@ -74,7 +74,7 @@ static void walk_variable(Walker *w, Site site, bool may_be_named) {
         w->at_top_level && (span_find(site.specifiers, "__constant__") || is_set_by_host(w->unit, name));
     const bool keeps_state = w->at_top_level && !is_global &&
                              span_find(site.specifiers, "__device__ __managed__") &&
-                             !(is(w->at, "=") && is_never_changed(w->unit, name));
+                             !(is_any(w->at, "= { (") && is_never_changed(w->unit, name));
     w->trace.cooperates |= is_shared;
     Value value = value_blank(w, type);
     value.site = array.site;
