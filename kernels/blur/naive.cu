@@ -14,9 +14,8 @@ __device__ __forceinline__ void blur_sample(const BlurImage &image, int col, int
                 sum += image.input[(int64_t{y} * image.width + x) * channels + channel];
                 pixels++;
             }
-    // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): the patch holds its own centre
-    image.output[(int64_t{row} * image.width + col) * channels + channel] =
-        static_cast<uint8_t>(sum / pixels);
+    const unsigned mean = sum / pixels; // NOLINT(clang-analyzer-core.DivideZero): it counts its own centre
+    image.output[(int64_t{row} * image.width + col) * channels + channel] = static_cast<uint8_t>(mean);
 }
 
 __global__ void blur_naive(BlurImage image) {
