@@ -168,6 +168,12 @@ char *path_of_program(const char *name) {
     return NULL;
 }
 
+char *path_of_tool(const char *configured, const char *usual) {
+    char *path = configured[0] == '/' && access(configured, X_OK) == 0 ? xstrdup(configured) : NULL;
+    path = path || !configured[0] ? path : path_of_program(path_name(configured));
+    return path ? path : path_of_program(usual);
+}
+
 char *path_of_data(const char *name) {
     char *self = path_of_self(), *bin = path_folder(self);
     char *installed = path_join(bin, PMPP_DATA_FROM_BIN), *checkout = path_join(bin, PMPP_SOURCE_FROM_BUILD);

@@ -33,6 +33,8 @@ char *path_absolute(const char *path);
 char *path_of_self(void);
 /* A program on the PATH, or NULL. */
 char *path_of_program(const char *name);
+/* The program that the build used ("" if none), or else one of its name or of the usual name on the PATH. */
+char *path_of_tool(const char *configured, const char *usual);
 /* A file or folder that ships with the program, named as in the source tree ("scripts/x.gp"), or NULL.
  * Looks in $PMPP_BENCH_DATA, the installed share folder, and then the source tree. */
 char *path_of_data(const char *name);

@@ -63,13 +63,8 @@ static void check_programs(void) {
         {"git", "names the commit in results", "sudo apt-get install git, or set PMPP_BENCH_COMMIT"},
     };
     for (int i = 0; i < PB_COUNT(programs); i++) {
-        char *path = path_of_program(programs[i].name);
-        const bool built_with = text_equal(programs[i].name, "nvcc") && file_exists(PMPP_NVCC);
-        print_row(path || built_with, programs[i].name,
-                  built_with ? PMPP_NVCC
-                  : path     ? path
-                             : programs[i].use,
-                  programs[i].remedy);
+        char *path = path_of_tool(text_equal(programs[i].name, "nvcc") ? PMPP_NVCC : "", programs[i].name);
+        print_row(path, programs[i].name, path ? path : programs[i].use, programs[i].remedy);
         free(path);
     }
     char *data = path_of_data("kernels/emulation");

@@ -16,7 +16,7 @@ static double work_of_case(const Progress *progress, const Group *group) {
     if (progress->device == DEVICE_CUDA)
         return 0.02 + cost.steps / 2e11 + cost.bytes / 4e9;
     const double steps = cost.steps + cost.bytes;
-    return steps > 1e8 ? 0.001 : 0.1 + steps / 5e7; /* a large one will be skipped */
+    return steps > CPU_WORK_LIMIT ? 0.001 : 0.1 + steps / 5e7; /* a large one will be skipped */
 }
 
 Progress progress_begin(const Plan *plan, DeviceKind device) {

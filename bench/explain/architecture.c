@@ -1,7 +1,6 @@
 #include "bench/explain/architecture.h"
 
 #include "bench/base/file.h"
-#include "bench/base/memory.h"
 #include "bench/base/process.h"
 #include "bench/model/launch.h"
 #include "config.h"
@@ -86,7 +85,7 @@ static bool run_nvcc(const char *nvcc, const char *source, int arch, Text *repor
 }
 
 bool architecture_compile(const char *workload, const char *symbol, int arch, Text *report, Error *error) {
-    char *nvcc = file_exists(PMPP_NVCC) ? xstrdup(PMPP_NVCC) : path_of_program("nvcc");
+    char *nvcc = path_of_tool(PMPP_NVCC, "nvcc");
     char *source = find_source(workload, symbol);
     const bool compiled = !nvcc     ? fail(error, EXIT_MACHINE, "nvcc is not installed")
                           : !source ? fail(error, EXIT_MACHINE, "this variant has no single source file")

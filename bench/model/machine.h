@@ -35,6 +35,9 @@ typedef struct Ceilings {
 
 extern const RecordType device_info_type, ceilings_type;
 
+/* Of a case's steps plus bytes, past which the CPU device skips it: a fraction of a second on two cores. */
+#define CPU_WORK_LIMIT 1e8
+
 PbTarget device_target(const DeviceInfo *device);
 
 #endif

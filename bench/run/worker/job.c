@@ -13,8 +13,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Of steps plus bytes: a fraction of a second a launch on two cores. */
-static const double CPU_WORK_LIMIT = 1e8;
 static const double LOAD_LIMIT_SECONDS = 300; /* the driver may have to compile PTX */
 
 typedef struct Phases {

@@ -28,12 +28,6 @@ static void add_words(Words *words, const char *list) {
     }
 }
 
-static char *find_program(const char *configured, const char *usual) {
-    char *path = configured[0] == '/' && access(configured, X_OK) == 0 ? xstrdup(configured) : NULL;
-    path = path || !configured[0] ? path : path_of_program(path_name(configured));
-    return path ? path : path_of_program(usual);
-}
-
 static bool hash_headers(uint64_t *hash, const char *root, Error *error) {
     Text pattern = {0};
     for (const char *c = root; *c; c++)
@@ -81,7 +75,7 @@ static void add_flags(Compiler *compiler, const DeviceInfo *device, const char *
 bool compiler_open(const DeviceInfo *device, Compiler *compiler, Error *error) {
     *compiler = (Compiler){0};
     const bool is_cpu = device->kind == DEVICE_CPU;
-    char *program = is_cpu ? find_program(PMPP_CPU_COMPILER, "c++") : find_program(PMPP_NVCC, "nvcc");
+    char *program = is_cpu ? path_of_tool(PMPP_CPU_COMPILER, "c++") : path_of_tool(PMPP_NVCC, "nvcc");
     char *root = path_of_data(ADAPTER_HEADER);
     bool ok =
         program
