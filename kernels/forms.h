@@ -51,6 +51,57 @@ typedef struct PbRelated {
     const char *when;        /* NULL, or settings that the problem must have already */
 } PbRelated;
 
+/* One of a program's arrays in device memory, converted to integers. */
+typedef struct PbOwnArray {
+    const char *name;
+    const int *values;
+    int64_t count;
+    int stride; /* the integers in each of its structs, or 1 */
+} PbOwnArray;
+
+/* An array that may hold a result, and what the launches that used it were given. */
+typedef struct PbOwnResult {
+    PbOwnArray output;
+    bool is_changed, is_downloaded;
+    const PbOwnArray *inputs;
+    int input_count;
+    const int64_t *numbers;
+    int number_count;
+    const char *kernel;
+    bool (*name_has)(const char *name, const char *words);
+} PbOwnResult;
+
+/* Of a program's results, the one that is last in this list decides. A "part" is an array that tells less
+ * than the whole answer, or that may not be meant as one. */
+typedef enum PbOwnOutcome {
+    PB_OWN_UNJUDGED,
+    PB_OWN_PART_RIGHT,
+    PB_OWN_PART_WRONG,
+    PB_OWN_RIGHT,
+    PB_OWN_WRONG
+} PbOwnOutcome;
+
+typedef struct PbOwnVerdict {
+    PbOwnOutcome outcome;
+    int64_t size, entries; /* the first size and the first count, or 0 if the inputs were not recognised */
+    int64_t spread;        /* the sum of each entry's distance from the diagonal, which tells graphs apart */
+    PbMessage binding;     /* what each array was taken for */
+    PbMessage mistake, hint; /* as in PbMistake */
+} PbOwnVerdict;
+
+/* A text from which a program may read a sparse matrix or a graph. In a pattern, <r...> is repeated for each
+ * row, <e...> for each entry, of the row if it is within one, and <c...> for each column of a row. These
+ * stand for numbers: $n the rows, $m the entries, $u the row, $v the column, $w the value, $o the entries
+ * before the row, $d the entries in it, and $s the first row. */
+typedef struct PbInputText {
+    const char *description; /* completes "It was given ...": "a list of edges" */
+    const char *pattern;
+    bool may_count_from_one; /* it is tried again with $u, $v and $s one higher */
+    /* The text is only for a file whose name has one of these words, and goes with the others of that kind.
+     */
+    const char *file_words;
+} PbInputText;
+
 typedef struct PbForms {
     const char *task,
         *parameters; /* the starter file's description of the job, and the C parameters of its `solve` */
@@ -93,8 +144,13 @@ typedef struct PbForms {
     bool addresses_ignore_values; /* its kernels' indices and branches do not depend on the data */
     bool host_adds_sections;      /* the host may finish the job by adding up what it downloads */
 
-    /* This is set for a workload whose integer inputs index its other arrays, as a sparse matrix's do. A
-     * program's own indices are then kept, and this function says whether the reference can safely use them.
+    /* The members below are for a workload whose integer inputs index its other arrays, as a sparse matrix's
+     * do. A program's own indices are then kept. */
+    const PbInputText *input_texts; /* ends with one that has no pattern */
+    /* If the indices are all the input that there is, this judges a program's result as it stands. `verdict`
+     * starts as zeros. */
+    void (*judge_own_result)(const PbOwnResult *result, PbOwnVerdict *verdict);
+    /* Otherwise the program gets our values, and this says whether the reference can safely use its indices.
      * It may sort or complete them. An input that the program does without is given as all -1. */
     bool (*structure_is_sound)(const PbProblem *problem, void *const *host);
 

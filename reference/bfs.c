@@ -3,12 +3,17 @@
 #include <stdlib.h>
 
 bool pb_reference_bfs(const PbCsr *graph, int *level) {
+    return pb_reference_bfs_from(graph, 0, level);
+}
+
+bool pb_reference_bfs_from(const PbCsr *graph, int source, int *level) {
     int *queue = malloc((size_t)graph->rows * sizeof *queue);
     if (!queue)
         return false;
     for (int vertex = 0; vertex < graph->rows; vertex++)
         level[vertex] = -1;
-    level[0] = queue[0] = 0;
+    level[source] = 0;
+    queue[0] = source;
     for (int head = 0, tail = 1; head < tail; head++) {
         const int vertex = queue[head];
         for (int edge = graph->offsets[vertex]; edge < graph->offsets[vertex + 1]; edge++) {

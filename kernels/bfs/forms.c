@@ -1,7 +1,7 @@
 /* Describes how people write a breadth-first search. It may also take the number of edges, and the source
  * vertex, which is always 0. */
 #include "kernels/forms.h"
-#include "kernels/bfs/bfs.h"
+#include "kernels/bfs/own_result.h"
 
 #define VERTEX_WORDS "vertices vertex nodes node n v"
 #define EDGE_WORDS "edges edge nnz nonzero nonzeros m e"
@@ -17,15 +17,34 @@ static const PbSignature signatures[] = {
 static const PbRelated related[] = {
     {"format=coo", "the search of a graph that is given as a list of edges", NULL}, {0}};
 
-static bool structure_is_sound(const PbProblem *problem, void *const *host) {
-    const int64_t vertices = problem->size[BFS_VERTICES], edges = pb_bfs_edges(problem);
-    const bool is_list = problem->param[BFS_FORMAT].number == BFS_COO;
-    if (is_list && !pb_sort_by_row(host[BFS_SOURCES], host[BFS_TARGETS], NULL, edges))
-        return false;
-    return pb_indices_are_sound(host[BFS_TARGETS], edges, vertices - 1, false) &&
-           pb_indices_are_sound(host[BFS_SOURCES], is_list ? edges : vertices + 1,
-                                is_list ? vertices - 1 : edges, true);
-}
+static const PbInputText input_texts[] = {
+    {"a list of edges", "$n $m\n<e$u $v\n><r$s\n>", true, NULL},
+    {"a list of edges with weights", "$n $m\n<e$u $v $w\n><r$s\n>", true, NULL},
+    {"a list of edges", "<e$u $v\n>", true, NULL},
+    {"a list of edges with weights", "<e$u $v $w\n>", true, NULL},
+    {"a list of edges", "$n\n<e$u $v\n>", true, NULL},
+    {"a list of edges with weights", "$n\n<e$u $v $w\n>", true, NULL},
+    {"a list of edges", "$n $m $s\n<e$u $v\n>", true, NULL},
+    {"a list of edges", "$n $n $m\n<e$u $v\n>", true, NULL},
+    {"an adjacency matrix", "$n\n<r<c$w >\n><r$s\n>", false, NULL},
+    {"an adjacency matrix", "<r<c$w >\n><r$s\n>", false, NULL},
+    {"each vertex's degree and neighbours", "$n\n<r$d<e $v>\n><r$s\n>", true, NULL},
+    {"each vertex's degree and neighbours", "$n $m\n<r$d<e $v>\n><r$s\n>", true, NULL},
+    {"each vertex and its neighbours", "$n\n<r$u<e $v>\n>", true, NULL},
+    {"each vertex's neighbours", "$n $m\n<r<e$v >\n>", true, NULL},
+    {"offsets and targets", "$n $m\n<r$o >$m\n<e$v >\n<r$s\n>", false, NULL},
+    {"offsets and targets", "$n $m\n<r$o >\n<e$v >\n<r$s\n>", false, NULL},
+    {"offsets, degrees and targets", "$n $m\n<r$o $d\n><e$v\n><r$s\n>", false, NULL},
+    {"Rodinia's form of a graph", "$n\n<r$o $d\n>\n$s\n\n$m\n<e$v $w\n>", false, NULL},
+    {"a Matrix Market file", "%%MatrixMarket matrix coordinate pattern general\n$n $n $m\n<e$u $v\n>", true,
+     NULL},
+    {"a Matrix Market file", "%%MatrixMarket matrix coordinate real general\n$n $n $m\n<e$u $v $w\n>", true,
+     NULL},
+    {"a DIMACS file", "p sp $n $m\n<ea $u $v $w\n>", true, NULL},
+    {"a file for each array", "<r$o\n>$m\n", false, "ptr ptrs rowptr offset offsets"},
+    {"a file for each array", "<e$v\n>", false, "dst src col cols indices edges neighbors neighbours adj"},
+    {0},
+};
 
 const PbForms pb_forms_bfs = {
     .task =
@@ -38,6 +57,7 @@ const PbForms pb_forms_bfs = {
     .iterates = true,
     .output_starts_as_byte = 0xFF,
     .related = related,
-    .structure_is_sound = structure_is_sound,
+    .input_texts = input_texts,
+    .judge_own_result = pb_bfs_judge_own_result,
     .needs_its_launch = true,
 };

@@ -31,6 +31,26 @@ static const PbRelated related[] = {
     {0},
 };
 
+/* A vector of ones follows the matrix, unless the text is of a kind that is read to its end. */
+static const PbInputText input_texts[] = {
+    {"a dense matrix", "$n $n\n<r<c$w >\n><r1 1\n>", false, NULL},
+    {"a dense matrix", "$n\n<r<c$w >\n><r1 1\n>", false, NULL},
+    {"a dense matrix", "<r<c$w >\n><r1 1\n>", false, NULL},
+    {"a Matrix Market file", "%%MatrixMarket matrix coordinate real general\n$n $n $m\n<e$u $v $w\n>", true,
+     NULL},
+    {"a list of entries", "$n $n $m\n<e$u $v $w\n>", true, NULL},
+    {"a list of entries", "$n $n $m\n<e$u $v $w\n><r1 1\n>", true, NULL},
+    {"a list of entries", "$n $m\n<e$u $v $w\n><r1 1\n>", true, NULL},
+    {"the arrays of CSR", "$n $n $m\n<r$o >$m\n<e$v >\n<e$w >\n<r1 1\n>", false, NULL},
+    {"the arrays of CSR", "$n $n $m\n<e$w >\n<e$v >\n<r$o >$m\n<r1 1\n>", false, NULL},
+    {"the arrays of CSR", "$n $m\n<r$o >$m\n<e$v >\n<e$w >\n<r1 1\n>", false, NULL},
+    {"a file for each array", "<r$o\n>$m\n", false, "ptr ptrs rowptr offset offsets indptr"},
+    {"a file for each array", "<e$v\n>", false, "col cols columns colidx indices"},
+    {"a file for each array", "<e$w\n>", false, "val vals values data"},
+    {"a file for each array", "<r1\n>", false, "x y vec vector"},
+    {0},
+};
+
 static bool is_padded(const PbProblem *problem) {
     return problem->param[SPMV_FORMAT].number >= SPMV_ELL;
 }
@@ -106,7 +126,7 @@ const PbForms pb_forms_spmv = {
         "Multiply a sparse matrix by a vector: y = A x. The entries of row r are those from row_offsets[r] up to row_offsets[r + 1], and entry i is values[i], in the column columns[i].",
     .parameters =
         "const int *row_offsets, const int *columns, const float *values, const float *x, float *y, int rows",
-    .kernel_words = "spmv sparse csr",
+    .kernel_words = "spmv sparse csr coo ellpack matvec matrixvec multipl gemv",
     .signatures = signatures,
     .buffer_words = {"row rows rowptr rowptrs ptr ptrs", "col cols column colidx", "val vals value data",
                      "vec vector", "result"},
@@ -115,6 +135,7 @@ const PbForms pb_forms_spmv = {
     .related = related,
     .without_first_input = "format=ell",
     .other_jobs = "csc jds hyb bsr spmm",
+    .input_texts = input_texts,
     .structure_is_sound = structure_is_sound,
     .complete_counts = complete_counts,
     .is_padded = is_padded,

@@ -132,7 +132,7 @@ static Choices tiles_for(const Entry *entry, PbDim3 block) {
                                                                              : 0,
                    most);
     }
-    if (trace->cooperates && pb_forms_of(entry->sweep->workload)->structure_is_sound)
+    if (trace->cooperates && pb_forms_of(entry->sweep->workload)->input_texts)
         add_choice(&tiles, 1, most);                                     /* a block for each row */
     for (int elements = 4; elements <= 8 && has_sections; elements *= 2) /* a loop that is unrolled by hand */
         add_choice(&tiles, elements * side, most);

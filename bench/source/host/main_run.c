@@ -4,17 +4,67 @@
 #include "bench/model/launch.h"
 #include "bench/run/worker/host_code.h"
 #include "bench/source/host/calls.h"
+#include "bench/source/host/own_results.h"
 #include "bench/source/host/transfers.h"
 #include "bench/source/infer/probe.h"
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/time.h>
 
-enum { MAIN_SECONDS = 60, SLOW_SECONDS = 20, OUTPUT_BYTES = 64 << 20 };
+enum {
+    MAIN_SECONDS = 60,
+    SLOW_SECONDS = 20,
+    GUESS_SECONDS = 15,
+    READING_SECONDS = 1,
+    OUTPUT_BYTES = 64 << 20
+};
 static const double LAUNCH_SECONDS = 4, ALL_LAUNCHES_SECONDS = 12;
 
+/* A program that misreads its input may never come to the end of it. The timer kills it, unless the recorder
+ * sees the device used first. */
+static void limit_reading(Recorder *recorder) {
+    recorder->has_timer = recorder->recording->array_count == 0;
+    if (recorder->has_timer)
+        setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = READING_SECONDS}, NULL);
+}
+
 static void record_in(void *context, void *shared) {
-    ((MainTrial *)context)->recorder.recording = shared;
+    MainTrial *trial = context;
+    trial->recorder.recording = shared;
+    if (trial->invocation->may_be_misread)
+        limit_reading(&trial->recorder);
+}
+
+static void judge_what_is_left(void *context, void *shared, const RuntimeReport *report) {
+    (void)shared, (void)report;
+    own_results_judge_all(&((MainTrial *)context)->recorder, ~(ArraySet)0);
+}
+
+/* A file such as offsets.bin gets the text's numbers as 32-bit integers. */
+static FILE *open_missing(void *context, const char *path, const char *mode) {
+    (void)mode;
+    MainTrial *trial = context;
+    const Invocation *invocation = trial->invocation;
+    const char *text = invocation->file_text ? invocation->file_text(invocation->context, path) : NULL;
+    FILE *file = text ? fdopen(memfd_create("input", MFD_CLOEXEC), "w+") : NULL;
+    if (trial->recorder.recording && trial->forms->needs_its_launch) {
+        trial->recorder.recording->reads_stand_in |= file != NULL;
+        limit_reading(&trial->recorder);
+    }
+    if (!file)
+        return NULL;
+    for (char *end; text_ends_with(path, ".bin") && *text; text = end + strspn(end, " \n")) {
+        const int32_t number = (int32_t)strtol(text, &end, 10);
+        if (end == text)
+            break;
+        fwrite(&number, sizeof number, 1, file);
+    }
+    fputs(text, file);
+    fseek(file, 0, SEEK_SET);
+    return file;
 }
 
 static void note_launches(Result *result, const RuntimeReport *report) {
@@ -156,7 +206,9 @@ bool main_run(const Examination *exam, const Invocation *invocation, MainRun *ru
     *run = (MainRun){*exam, .failure = FINDING_KIND_COUNT};
     run->exam.main = result_blank();
     run->exam.main.status = STATUS_SKIPPED;
-    MainTrial trial = {.exam = &run->exam, .forms = pb_forms_of(exam->sweep->workload)};
+    MainTrial trial = {
+        .exam = &run->exam, .forms = pb_forms_of(exam->sweep->workload), .invocation = invocation};
+    trial.recorder.judged_as = trial.forms->judge_own_result ? exam->sweep->workload : NULL;
     trial.recorder.may_skip_repeats = !trial.forms->iterates;
     const RuntimeObserver observer = recorder_observer(&trial.recorder);
     /* `getline(&line, &room, file)` has the C library grow a block of the program's. */
@@ -168,16 +220,20 @@ bool main_run(const Examination *exam, const Invocation *invocation, MainRun *ru
                          .arguments = &invocation->arguments,
                          .input = invocation->input,
                          .input_name = invocation->input_name,
-                         .seconds = MAIN_SECONDS,
+                         .seconds = invocation->may_be_misread ? GUESS_SECONDS : MAIN_SECONDS,
                          .output_bytes = OUTPUT_BYTES,
                          .runtime = {.observer = &observer,
                                      .spoils_host_memory = true,
                                      .guards_host_memory = library_keeps_off,
                                      .addresses_ignore_values = trial.forms->addresses_ignore_values,
+                                     .repeats_seeds = true,
+                                     .open_missing = open_missing,
+                                     .files_context = &trial,
                                      .launch_seconds = LAUNCH_SECONDS,
                                      .total_seconds = ALL_LAUNCHES_SECONDS},
                          .result_bytes = sizeof(Recording),
                          .before = record_in,
+                         .after = judge_what_is_left,
                          .context = &trial};
     ProgramOutcome outcome;
     const bool ran = program_run(&trial.request, &outcome, error);
@@ -186,6 +242,11 @@ bool main_run(const Examination *exam, const Invocation *invocation, MainRun *ru
         /* A `getchar()` after the last launch only keeps a window open. */
         run->has_read_input =
             recording->launch_count > 0 ? recording->reads_input_first : outcome.has_read_input;
+        run->has_read_file = recording->reads_stand_in;
+        run->has_read_input |= run->has_read_file;
+        run->lacks_file = outcome.report->lacks_file;
+        run->own = own_results_decisive(recording)->verdict;
+        trial.recorder.recording = NULL; /* later runs have recorders of their own */
         trial.has_other_size =
             invocation->is_smaller || invocation->arguments.count > 0 || run->has_read_input;
         run->is_slow = outcome.seconds > SLOW_SECONDS;
@@ -203,6 +264,13 @@ bool main_run(const Examination *exam, const Invocation *invocation, MainRun *ru
     }
     program_outcome_free(&outcome);
     return ran;
+}
+
+bool main_run_has_length(const MainRun *run, int64_t length) {
+    for (int i = 0; i < MAX_ARRAYS; i++)
+        if (run->lengths[i] == length)
+            return true;
+    return false;
 }
 
 void main_run_replace(MainRun *run, const MainRun *other) {

@@ -12,14 +12,20 @@ typedef struct Invocation {
     const char *module;
     Words arguments;
     const char *input, *input_name; /* as in ProgramRequest */
-    bool is_smaller;                /* the module is a copy with a smaller size */
+    /* Optional: returns the text of a file that is not there, or NULL to leave it missing. */
+    const char *(*file_text)(const void *context, const char *path);
+    const void *context;
+    bool may_be_misread; /* the input is a guess, on which the program may loop for ever */
+    bool is_smaller;     /* the module is a copy with a smaller size */
 } Invocation;
 
 typedef struct MainRun {
     Examination
         exam;       /* a copy of the caller's, with this run's verdict and notes. `exam.main` must be freed */
     bool has_begun; /* it got as far as a launch, or as a mistake */
-    bool has_read_input, has_input_left, is_partly_run;
+    bool has_read_input; /* it read its standard input, or a text in place of a missing file */
+    bool has_read_file, has_input_left, is_partly_run;
+    bool lacks_file;
     bool is_slow;         /* it took so long that other numbers are not worth trying */
     FindingKind failure;  /* the finding that it is blamed for, or FINDING_KIND_COUNT */
     bool overfills_block; /* it never noticed that its grid's one block has too many threads */
@@ -27,10 +33,12 @@ typedef struct MainRun {
     bool has_wrong_values;
     bool lacks_definition;       /* it could not be loaded, as it uses something that it does not define */
     int64_t lengths[MAX_ARRAYS]; /* the elements of each device array, or 0 */
+    PbOwnVerdict own;            /* on its decisive result, if that was judged during the run */
 } MainRun;
 
 /* main_run.c. Returns false only if the machine is at fault. */
 bool main_run(const Examination *exam, const Invocation *invocation, MainRun *run, Error *error);
+bool main_run_has_length(const MainRun *run, int64_t length);
 bool main_takes_arguments(const Unit *unit);
 /* Frees `*run`, and puts `*other` in its place. */
 void main_run_replace(MainRun *run, const MainRun *other);
@@ -40,12 +48,17 @@ void main_run_replace(MainRun *run, const MainRun *other);
  */
 bool main_run_supplied(const Examination *exam, const char *module, MainRun *run, Error *error);
 
+/* supplied_sparse.c. Replaces `run`, which needs a matrix or a graph, by a run on the first of the workload's
+ * texts that the program reads as it is meant. */
+bool main_run_on_sparse_texts(const Examination *exam, Invocation invocation, MainRun *run, Error *error);
+
 /* smaller.c. If `run` was too large for its values to be judged, this may replace it by a smaller one. */
 bool main_run_smaller(const Examination *exam, MainRun *run, Error *error);
 
 typedef struct MainTrial {
     Examination *exam;
     const PbForms *forms;
+    const Invocation *invocation;
     ProgramRequest request;
     Recorder recorder;
     const Recording *recording;

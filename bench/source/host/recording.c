@@ -1,12 +1,14 @@
 #include "bench/source/host/recording.h"
 
 #include "bench/base/hash.h"
+#include "bench/source/host/own_results.h"
 
 #include <string.h>
+#include <sys/time.h>
 #include <unistd.h>
 
 /* A benchmark's loop launches one kernel a hundred times, and the first few show all that there is to see. */
-enum { USES_WATCHED = 4, MOST_REPEATS = 3, NOT_RECORDED = -1, UNSET_RUN_BYTES = 16 };
+enum { USES_WATCHED = 4, MOST_REPEATS = 3, NOT_RECORDED = -1, UNSET_RUN_BYTES = 16, LARGEST_STRUCT = 256 };
 
 static int array_at(const Recorder *recorder, const void *address) {
     for (int i = 0; i < recorder->recording->array_count; i++)
@@ -21,6 +23,8 @@ static int array_of(Recorder *recorder, const MemoryRange *range) {
     const int known = range ? array_at(recorder, range->base) : NOT_RECORDED;
     if (!range || known != NOT_RECORDED || range->bytes == 0 || recording->array_count == MAX_ARRAYS)
         return known;
+    if (recorder->has_timer)
+        setitimer(ITIMER_PROF, &(struct itimerval){0}, NULL);
     RecordedArray *array = &recording->arrays[recording->array_count];
     const bool is_managed = range->kind >= MEMORY_MANAGED;
     *array = (RecordedArray){.bytes = range->bytes,
@@ -42,8 +46,20 @@ static void on_allocated(void *context, const MemoryRange *range) {
 static void on_freeing(void *context, const MemoryRange *range) {
     Recorder *recorder = context;
     const int array = array_at(recorder, range->base);
-    if (array != NOT_RECORDED)
-        recorder->base[array] = NULL;
+    if (array == NOT_RECORDED)
+        return;
+    /* An input may be freed before the result that depends on it. Scratch may be freed after every step. */
+    if (!recorder->recording->arrays[array].is_changed)
+        own_results_judge_all(recorder, recorder->partners[array]);
+    own_results_judge(recorder, array, NULL);
+    recorder->base[array] = NULL;
+}
+
+static void on_waited(void *context) {
+    Recorder *recorder = context;
+    for (int i = 0; i < recorder->recording->array_count; i++)
+        if (recorder->recording->arrays[i].is_managed)
+            own_results_judge(recorder, i, NULL);
 }
 
 static bool is_substituting(const Recorder *recorder) {
@@ -78,6 +94,8 @@ static void on_set(void *context, const Transfer *transfer) {
     RecordedArray *array = &recorder->recording->arrays[index];
     const int64_t offset = transfer->to - recorder->base[index],
                   end = offset + transfer->width * transfer->rows;
+    if (end - offset == array->bytes)
+        recorder->unjudged &= ~array_bit(index);
     array->is_set |= recorder->uses[index] == 0;
     array->is_reused |=
         transfer->from && offset == 0 && recorder->uses[index] > 0 && end != array->uploaded_bytes;
@@ -94,10 +112,13 @@ static void on_downloaded(void *context, const Transfer *transfer) {
     Recording *recording = recorder->recording;
     const int array = array_of(recorder, transfer->from_range);
     recorder->repeats = 0;
-    if (array != NOT_RECORDED && recording->download_count < MAX_DOWNLOADS)
-        recording->downloads[recording->download_count++] =
-            (Download){array, transfer->site.line, transfer->from - recorder->base[array],
-                       transfer->width * transfer->rows, recording->launch_count};
+    if (array == NOT_RECORDED)
+        return;
+    const Download download = {array, transfer->site.line, transfer->from - recorder->base[array],
+                               transfer->width * transfer->rows, recording->launch_count};
+    if (recording->download_count < MAX_DOWNLOADS)
+        recording->downloads[recording->download_count++] = download;
+    own_results_judge(recorder, array, &download);
 }
 
 static void snapshot(const Recorder *recorder, unsigned char *to) {
@@ -180,11 +201,29 @@ static void add_struct(const Recorder *recorder, RecordedLaunch *launch, const u
     }
 }
 
+/* A kernel that takes `CSRGraph *graph` uses the arrays that the struct points to. */
+static void add_pointed_struct(Recorder *recorder, RecordedLaunch *launch, int index) {
+    RecordedArray *array = &recorder->recording->arrays[index];
+    if (array->bytes != array->struct_bytes || array->bytes > LARGEST_STRUCT)
+        return;
+    RecordedLaunch with_members = *launch;
+    with_members.arrays = 0;
+    add_struct(recorder, &with_members, recorder->base[index], (size_t)array->bytes);
+    array->holds_pointers = with_members.arrays != 0;
+    with_members.arrays |= launch->arrays & ~array_bit(index);
+    if (array->holds_pointers)
+        *launch = with_members;
+}
+
 static void add_argument(Recorder *recorder, RecordedLaunch *launch, const LaunchArgument *argument) {
     const int index = argument->kind == VALUE_POINTER ? array_of(recorder, argument->range) : NOT_RECORDED;
     if (index != NOT_RECORDED) {
         RecordedArray *array = &recorder->recording->arrays[index];
         launch->arrays |= array_bit(index);
+        if (argument->element_kind == VALUE_OTHER) {
+            array->struct_bytes = (int)argument->element_bytes;
+            add_pointed_struct(recorder, launch, index);
+        }
         if (array->element_bytes == 0 && argument->element_kind != VALUE_POINTER &&
             argument->element_kind != VALUE_OTHER) {
             array->element_bytes = (int)argument->element_bytes;
@@ -234,6 +273,7 @@ static bool on_launching(void *context, const ObservedLaunch *observed) {
     for (int i = 0; i < recording->array_count; i++)
         if (is_watched(recorder, launch.arrays, i))
             recorder->content[i] = content_of(recorder, i);
+    own_results_launching(recorder, &launch);
     begin_step(recorder, launch);
     return true;
 }
@@ -243,6 +283,7 @@ static void on_launched(void *context, const ObservedLaunch *observed) {
     Recording *recording = recorder->recording;
     RecordedLaunch *launch = &recording->launches[recording->launch_count - 1];
     launch->is_partly_run |= observed->blocks_run < launch->blocks;
+    recorder->is_partly_run |= launch->is_partly_run;
     for (int i = 0; i < recording->array_count; i++) {
         if (is_watched(recorder, launch->arrays, i))
             recording->arrays[i].is_changed = recorder->content[i] != content_of(recorder, i);
@@ -260,5 +301,6 @@ RuntimeObserver recorder_observer(Recorder *recorder) {
                              .downloaded = on_downloaded,
                              .copied = on_copied,
                              .launching = on_launching,
-                             .launched = on_launched};
+                             .launched = on_launched,
+                             .waited = on_waited};
 }

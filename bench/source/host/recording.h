@@ -4,6 +4,7 @@
 #define HOST_RECORDING_H
 
 #include "bench/device/cpu/runtime/host.h"
+#include "kernels/forms.h"
 
 enum { MAX_ARRAYS = 64, MAX_RECORDED_LAUNCHES = 512, MAX_DOWNLOADS = 256, MAX_RECORDED_NUMBERS = 10 };
 
@@ -21,14 +22,16 @@ typedef struct RecordedArray {
     int64_t bytes;
     int64_t uploaded_bytes;   /* the offset just past the last byte that the host has set */
     int element_bytes;        /* 0 if no kernel's parameter shows the type */
+    int struct_bytes;         /* of each element, if a kernel takes them as structs */
     int upload_line;          /* of the last copy to it from the host before any launch used it; or 0 */
     uintptr_t upload_source;  /* the host address of that copy */
     int64_t first_unset_byte; /* the first of that copy which nothing had written, or -1 */
     bool is_real, is_unsigned;
     bool is_symbol, is_managed, is_pitched;
-    bool is_set;     /* a copy or a memset filled it before any launch used it */
-    bool is_reused;  /* after a launch has used it, data of another length is uploaded to it */
-    bool is_changed; /* a launch or a copy within the device changed it */
+    bool holds_pointers; /* it is a struct that points to other arrays */
+    bool is_set;         /* a copy or a memset filled it before any launch used it */
+    bool is_reused;      /* after a launch has used it, data of another length is uploaded to it */
+    bool is_changed;     /* a launch or a copy within the device changed it */
 } RecordedArray;
 
 /* A launch, or a copy within the device, whose `kernel` is empty. When the table is full, its last record
@@ -52,12 +55,22 @@ typedef struct Download {
     int launches_before; /* the number of launch records made before this download */
 } Download;
 
+/* A result that was judged on the program's own data. */
+typedef struct OwnResult {
+    PbOwnVerdict verdict;
+    int array;
+    Download download; /* of 0 bytes if it was judged where it lies */
+} OwnResult;
+
 typedef struct Recording {
     RecordedArray arrays[MAX_ARRAYS];
     RecordedLaunch launches[MAX_RECORDED_LAUNCHES];
     Download downloads[MAX_DOWNLOADS];
     int array_count, launch_count, download_count;
-    bool reads_input_first; /* it read from its standard input before some launch */
+    bool reads_input_first;            /* it read from its standard input before some launch */
+    bool reads_stand_in;               /* it was given a text in place of a missing file */
+    OwnResult own_results[MAX_ARRAYS]; /* the latest in each array */
+    OwnResult earlier_result;          /* the most decisive of those that they replaced */
 } Recording;
 
 /* A second run of the program, in which our inputs take the place of its own for one stretch of launches. */
@@ -85,6 +98,15 @@ typedef struct Recorder {
     uint64_t last_call;    /* a hash of the last launch and its pointers */
     int repeats;           /* how often that launch was repeated with nothing in between */
     bool may_skip_repeats; /* true unless the workload is solved by repeating a launch */
+    bool is_partly_run;
+    bool has_timer; /* ITIMER_PROF is running, and is stopped when the device is first used */
+
+    /* The members below serve own_results.c. */
+    const PbWorkload *judged_as; /* NULL unless results are judged during the run */
+    ArraySet unjudged;
+    ArraySet partners[MAX_ARRAYS]; /* the arrays that each has been launched with */
+    RecordedLaunch last_launch[MAX_ARRAYS];
+    uint64_t judged_content[MAX_ARRAYS];
 } Recorder;
 
 RuntimeObserver recorder_observer(Recorder *recorder);

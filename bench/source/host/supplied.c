@@ -1,10 +1,10 @@
 /* Runs a program that takes its size from its arguments or its standard input, as in `n = atoi(argv[1])` or
  * `scanf("%d", &n)`. Nothing says what each number means, so all get one value, and a failure counts only if
  * another meaning could not explain it. The data that it reads do not matter, since ours replace them. */
+#include "bench/base/file.h"
 #include "bench/source/host/calls.h"
 #include "bench/source/host/main_run.h"
 #include "bench/source/host/transfers.h"
-#include "kernels/random.h"
 
 enum {
     USUAL = 32, /* it serves as a size, as a block of either one or two dimensions, and as a tile */
@@ -16,8 +16,7 @@ enum {
     LONG_POWER = 4096,          /* for a program that takes only powers of two, or two elements a thread */
     READ_AHEAD_BYTES = 1 << 14, /* spaces at the end, so that a library's buffer does not reach it */
     MOST_ARGUMENTS = 5,
-    MOST_ENLARGED = 3,
-    EDGES_A_VERTEX = 8
+    MOST_ENLARGED = 3
 };
 
 typedef struct Supply {
@@ -26,6 +25,7 @@ typedef struct Supply {
     Error *error;
     int argument_count;
     const char *prefixes[MOST_ARGUMENTS]; /* what comes before each argument's number: "--size=", or NULL */
+    bool has_files;                       /* a missing file holds the same numbers as the standard input */
     int number;
     int enlarged, large; /* the position of the one number that is `large`, if that is not 0 */
 } Supply;
@@ -35,17 +35,12 @@ static int nth_number(const Supply *supply, int position) {
 }
 
 static bool has_structure(const Supply *supply) {
-    return pb_forms_of(supply->exam->sweep->workload)->structure_is_sound != NULL;
+    return pb_forms_of(supply->exam->sweep->workload)->input_texts != NULL;
 }
 
-/* The commonest text for a graph: the numbers of vertices and edges, the two ends of each edge, and a source.
- */
-static void add_edge_list(Text *text, int vertices) {
-    text_add(text, "%d %d\n", vertices, EDGES_A_VERTEX * vertices);
-    for (int i = 0; i < 2 * EDGES_A_VERTEX * vertices; i++)
-        text_add(text, "%d%c", i == 0 ? 0 : (int)(vertices * pb_random_unit(0, i)), " \n"[i % 2]);
-    for (int i = 0; i < 2 * EDGES_A_VERTEX * vertices; i++)
-        text_add(text, "0\n");
+/* Where a kernel's own indices show its launch, it can be judged well with no `main`. */
+static bool takes_numbers_for_files(const Supply *supply) {
+    return pb_forms_of(supply->exam->sweep->workload)->needs_its_launch && !has_structure(supply);
 }
 
 static const char *input_text(const Supply *supply) {
@@ -53,41 +48,57 @@ static const char *input_text(const Supply *supply) {
     const int count =
         16 + 3 * most * (supply->exam->sweep->workload->size_count > 1 && most <= WHOLE_BLOCKS ? most : 1);
     Text text = {0};
-    if (has_structure(supply))
-        add_edge_list(&text, most);
-    for (int i = 0; i < count && !has_structure(supply); i++)
+    for (int i = 0; i < count; i++)
         text_add(&text, "%d\n", nth_number(supply, supply->argument_count + i));
     text_add(&text, "%*s", READ_AHEAD_BYTES, "");
     return arena_take(supply->exam->unit->arena, &text);
 }
 
+/* A picture or an array of bytes cannot be made of our numbers. */
+static const char *file_text(const void *input, const char *path) {
+    const char *ending = strrchr(path_name(path), '.');
+    return !ending || word_in(ending, ".txt .dat .in .csv .raw") ? input : NULL;
+}
+
 /* The input is also a file that is named as the first number, so that an argument serves as a file's name
- * too. */
-static bool run_with(const Supply *supply, MainRun *run) {
-    Arena *arena = supply->exam->unit->arena;
+ * too. A program that wants a matrix must find that file missing, so that we learn of it. The caller frees
+ * the arguments. */
+static Invocation invocation_of(const Supply *supply) {
     Invocation invocation = {supply->module, .input = input_text(supply),
-                             .input_name = arena_format(arena, "%d", nth_number(supply, 0))};
-    Text given = {0};
-    for (int i = 0; i < supply->argument_count; i++) {
+                             .input_name = has_structure(supply) ? "standard input"
+                                                                 : arena_format(supply->exam->unit->arena,
+                                                                                "%d", nth_number(supply, 0))};
+    for (int i = 0; i < supply->argument_count; i++)
         words_add(&invocation.arguments, "%s%d", supply->prefixes[i] ? supply->prefixes[i] : "",
                   nth_number(supply, i));
+    invocation.context = invocation.input;
+    invocation.file_text = supply->has_files ? file_text : NULL;
+    return invocation;
+}
+
+static bool run_with(const Supply *supply, MainRun *run) {
+    Invocation invocation = invocation_of(supply);
+    Text given = {0};
+    for (int i = 0; i < supply->argument_count; i++)
         text_add(&given, "%s %s", i == 0 ? "the arguments" : "", invocation.arguments.items[i]);
-    }
     const bool ran = main_run(supply->exam, &invocation, run, supply->error);
     if (run->has_read_input)
-        text_add(&given, "%s%s on its standard input", given.length > 0 ? ", and " : "",
-                 has_structure(supply)
-                     ? arena_format(arena, "a list of edges between %d vertices", nth_number(supply, 0))
-                     : arena_format(arena, "the numbers %d %d %d ...",
-                                    nth_number(supply, supply->argument_count),
-                                    nth_number(supply, supply->argument_count + 1),
-                                    nth_number(supply, supply->argument_count + 2)));
+        text_add(&given, "%sthe numbers %d %d %d ... %s", given.length > 0 ? ", and " : "",
+                 nth_number(supply, supply->argument_count), nth_number(supply, supply->argument_count + 1),
+                 nth_number(supply, supply->argument_count + 2),
+                 run->has_read_file ? "in place of a file that is not there" : "on its standard input");
     run->exam.main_was_supplied = given.length > 0;
     if (given.length > 0)
         result_add_note(&run->exam.main, "Note: `main` was given %s.", given.data);
     text_free(&given);
     words_free(&invocation.arguments);
     return ran;
+}
+
+/* Whether the program would get further with a matrix or a graph to read. */
+static bool wants_structure(const Supply *supply, const MainRun *run) {
+    return has_structure(supply) &&
+           (run->has_read_input || (run->lacks_file && run->exam.main.status == STATUS_SKIPPED));
 }
 
 static bool run_instead(const Supply *supply, MainRun *run) {
@@ -110,11 +121,12 @@ static void take_options(Supply *supply) {
 static bool find_arguments(Supply *supply, MainRun *run) {
     Supply trial = *supply;
     take_options(&trial);
+    trial.has_files = takes_numbers_for_files(supply);
     for (trial.argument_count += trial.argument_count == 0; trial.argument_count <= MOST_ARGUMENTS;
          trial.argument_count++) {
         MainRun other;
         const bool ran = run_with(&trial, &other);
-        if (ran && other.has_begun) {
+        if (ran && (other.has_begun || wants_structure(supply, &other))) {
             *supply = trial;
             main_run_replace(run, &other);
             return true;
@@ -126,28 +138,23 @@ static bool find_arguments(Supply *supply, MainRun *run) {
     return true;
 }
 
-static bool has_length(const MainRun *run, int64_t length) {
-    for (int i = 0; i < MAX_ARRAYS; i++)
-        if (run->lengths[i] == length)
-            return true;
-    return false;
-}
-
 /* Whether the program took `side` for a side of some array, whose other sides are that too, or are `other`.
  */
 static bool has_side(const MainRun *run, int64_t side, int64_t other) {
-    bool has = has_length(run, side) || has_length(run, side + 1);
+    bool has = main_run_has_length(run, side) || main_run_has_length(run, side + 1);
     for (int64_t channels = 1; channels <= 4; channels++)
-        has |= has_length(run, channels * side * side) || has_length(run, channels * side * other);
-    return has || has_length(run, side * side * side) || has_length(run, side * other * other);
+        has |= main_run_has_length(run, channels * side * side) ||
+               main_run_has_length(run, channels * side * other);
+    return has || main_run_has_length(run, side * side * side) ||
+           main_run_has_length(run, side * other * other);
 }
 
 static bool fails(const MainRun *run) {
     return status_is_failure(run->exam.main.status);
 }
 
-/* Whether a failure is of a kind that our numbers are unlikely to have caused. A graph that we made up may be
- * read in another format, so that its indices mean nothing. */
+/* Whether a failure is of a kind that our numbers are unlikely to have caused. A matrix that is made from
+ * them may have indices that mean nothing. */
 static bool is_own_failure(const Supply *supply, const MainRun *run) {
     if (run->has_wrong_values || run->overruns_block || run->failure == FINDING_KERNEL_FAULT ||
         run->failure == FINDING_UNSET)
@@ -223,11 +230,29 @@ static bool try_larger_size(Supply supply, bool is_vector, MainRun *run, bool *i
     return true;
 }
 
+/* The numbers that the program first ran on may have described no matrix, so that run's failure is withdrawn.
+ */
+static bool supply_structure(const Supply *supply, MainRun *run) {
+    if (fails(run) && run->failure != FINDING_HOST_POINTER && run->failure != FINDING_DEVICE_POINTER)
+        withdraw(supply, run);
+    Invocation invocation = invocation_of(supply);
+    const bool ran = main_run_on_sparse_texts(supply->exam, invocation, run, supply->error);
+    words_free(&invocation.arguments);
+    return ran;
+}
+
 bool main_run_supplied(const Examination *exam, const char *module, MainRun *run, Error *error) {
     Supply supply = {exam, module, error, .number = USUAL};
-    if (!run_with(&supply, run) || (!run->has_begun && !run->is_slow && main_takes_arguments(exam->unit) &&
-                                    !find_arguments(&supply, run)))
+    if (!run_with(&supply, run))
         return false;
+    supply.has_files = !run->has_begun && run->lacks_file && takes_numbers_for_files(&supply);
+    if (supply.has_files && !run_instead(&supply, run))
+        return false;
+    if (!run->has_begun && !run->is_slow && !wants_structure(&supply, run) &&
+        main_takes_arguments(exam->unit) && !find_arguments(&supply, run))
+        return false;
+    if (wants_structure(&supply, run))
+        return supply_structure(&supply, run);
     /* An array such as `float a[10][10]` may have been too small for the first number. */
     if (!run->has_begun && run->has_read_input && !run->is_slow) {
         supply.number = ODD;

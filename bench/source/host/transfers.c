@@ -20,14 +20,13 @@ static bool add_diagnosis(Result *result, FindingKind kind, const char *hint) {
 }
 
 /* `cudaMemcpy(h_c, d_c, n, ...)` lacks `* sizeof(float)`. */
-static bool downloads_too_little(const Recording *recording, const Computation *computation, Result *result) {
-    const RecordedArray *array = &recording->arrays[computation->output];
-    if (array->element_bytes <= 1 || computation->downloaded_bytes * array->element_bytes != array->bytes ||
-        computation->downloaded_bytes == array->element_bytes)
+bool transfers_download_too_little(const RecordedArray *array, int64_t bytes, int line, Result *result) {
+    if (array->element_bytes <= 1 || bytes * array->element_bytes != array->bytes ||
+        bytes == array->element_bytes)
         return false;
     result_set_status(result, STATUS_WRONG,
-                      "line %d copies back only %" PRId64 " of the %" PRId64 " bytes of %s",
-                      computation->line, computation->downloaded_bytes, array->bytes, array->name);
+                      "line %d copies back only %" PRId64 " of the %" PRId64 " bytes of %s", line, bytes,
+                      array->bytes, array->name);
     return add_diagnosis(
         result, FINDING_COPY,
         "The length of a copy is in bytes: multiply the number of elements by their sizeof.");
@@ -96,5 +95,6 @@ bool transfers_find_mistake(const Unit *unit, const Recording *recording, const 
                 uploads_one_array_twice(unit, &recording->arrays[match->array[other]], input, result))
                 return true;
     }
-    return downloads_too_little(recording, computation, result);
+    return transfers_download_too_little(&recording->arrays[computation->output],
+                                         computation->downloaded_bytes, computation->line, result);
 }

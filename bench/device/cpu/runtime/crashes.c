@@ -156,7 +156,6 @@ void crashes_restore(void) {
 }
 
 /* A module is linked with --wrap for each of the following, which its kernels and its host code share. */
-FILE *__wrap_fopen(const char *path, const char *mode);
 _Noreturn void __wrap_exit(int status);
 _Noreturn void __wrap_pb_fault_assert(const char *condition, const char *file, unsigned line,
                                       const char *function);
@@ -165,13 +164,6 @@ void __wrap___ubsan_handle_type_mismatch_v1(const void *check, const void *addre
 
 static bool is_in_host_code(void) {
     return runtime.active && !engine_is_in_kernel();
-}
-
-FILE *__wrap_fopen(const char *path, const char *mode) {
-    FILE *file = fopen(path, mode);
-    if (!file && mode[0] == 'r' && is_in_host_code())
-        runtime.report->lacks_file = true;
-    return file;
 }
 
 void __wrap_exit(int status) {

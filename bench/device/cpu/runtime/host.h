@@ -14,6 +14,8 @@
 #include "bench/device/cpu/language/scheduler_calls.h"
 #include "bench/device/cpu/runtime/report.h"
 
+#include <stdio.h>
+
 typedef enum MemoryKind {
     MEMORY_DEVICE,     /* cudaMalloc */
     MEMORY_ADOPTED,    /* device memory of the harness's */
@@ -107,6 +109,12 @@ typedef struct RuntimeOptions {
     bool guards_host_memory;
     /* No address in a kernel depends on the data, so a fault stands even after a launch was cut short. */
     bool addresses_ignore_values;
+    /* `time` and std::random_device start from the same values in every run, so that seeds do. */
+    bool repeats_seeds;
+    /* Optional: opens something in place of a file that the host code would read and that is not there, or
+     * returns NULL. */
+    FILE *(*open_missing)(void *context, const char *path, const char *mode);
+    void *files_context;
     bool leave_unlocated; /* the caller will call runtime_locate, perhaps in another process */
     Counter *counter;     /* the counter that observes the checked launches, or NULL */
 } RuntimeOptions;

@@ -72,7 +72,7 @@ typedef struct RuntimeReport {
     int64_t launches;      /* including any for which there was no row left */
     int running_row;       /* 1 + the row of the kernel that is running, or 0 */
     bool partly_run;       /* a launch was cut short, so the program's values are not a GPU's */
-    bool lacks_file;       /* the host code tried to read a file that fopen could not open */
+    bool lacks_file;       /* the host code tried to read a file that is not there */
     bool lacks_definition; /* the program uses a function or a variable that none of its files defines */
     bool finished;         /* the host code returned, or called exit() */
     bool exited;           /* it called exit() */

@@ -17,6 +17,7 @@ typedef struct Runtime {
     /* A kernel's fault spoils the context for good, but the host learns of it only when it next waits. */
     cudaError_t unseen_fault, sticky_error;
 
+    int64_t first_time, random_draws; /* what `time` first found, and the calls of std::random_device */
     double kernel_seconds;
     size_t limits[cudaLimitPersistingL2CacheSize + 1]; /* 0 for the default */
 } Runtime;
