@@ -40,6 +40,11 @@ static const Example EXAMPLES[] = {
     {"searches_a_graph", 2, 64, WARNS, 0, "The old value and the new gave the same result"},
     {"smooths_in_place", 2, 1, FAILS, ANY, "Write to another array"},
     {"tests_and_then_sets", 2, 1, FAILS, 1, "element 0 of `zeros`"},
+    {"swaps_each_pair_once", 1, 64, CLEAN, 990, NULL},
+    {"swaps_each_pair_twice", 1, 64, FAILS, 990, "Both can pass the test on the old value"},
+    {"reaches_a_vertex_twice", 2, 1, WARNS, 1, NULL},
+    {"needs_two_words_to_agree", 2, 1, FAILS, 0, "reads it"},
+    {"takes_two_words_old_or_new", 2, 1, WARNS, 0, "The old value and the new gave the same result"},
     {"loops_on_compare_and_swap", 2, 64, CLEAN, 384, NULL},
     {"reads_a_count_too_soon", 1, 64, FAILS, ANY, "updates it atomically"},
     {"caps_a_count", 1, 64, WARNS, 10, "only to cap a count"},
@@ -174,6 +179,58 @@ static void an_unset_value_fails_only_once_it_reaches_the_host(void **state) {
     checker_destroy(checker);
 }
 
+typedef struct Loop {
+    const char *kernel;
+    const char *between; /* a kernel that runs between the launches, or NULL */
+    int most_launches;
+    bool reads_flag;
+    Verdict verdict;
+} Loop;
+
+static void run_loop(Fixture *fixture, Checker *checker, const Loop *loop, ThreadOrder order) {
+    int *flag = (int *)(fixture->page.base + HALF);
+    for (int launches = 0; launches < loop->most_launches; launches++) {
+        *flag = 0;
+        checker_mark_set(checker, flag, sizeof *flag);
+        if (loop->between)
+            assert_true(launch(fixture, checker, NULL, &(Example){.kernel = loop->between, 1, 1}, order));
+        assert_true(launch(fixture, checker, NULL, &(Example){.kernel = loop->kernel, 2, 8}, order));
+        if (loop->reads_flag)
+            checker_download(checker, flag, sizeof *flag);
+        if (loop->reads_flag && !*flag)
+            break;
+    }
+    checker_finish(checker);
+}
+
+static void a_race_that_corrects_itself_warns_if_the_host_waits_for_that(void **state) {
+    static const Loop loops[] = {
+        {"relaxes_edges", NULL, 40, true, WARNS},
+        {"relaxes_edges", "clears_the_flag", 40, true, WARNS},
+        {"relaxes_edges", "copies_a_nearness", 40, true, FAILS},
+        {"relaxes_edges", NULL, 3, false, FAILS},
+        {"pulls_the_best_offer", NULL, 40, true, WARNS},
+        {"pulls_the_first_offer", NULL, 40, true, FAILS},
+        {"keeps_the_first_offer", NULL, 40, true, FAILS},
+        {"relaxes_without_an_atomic", NULL, 40, true, FAILS},
+    };
+    skip_without_hooks();
+    int wrong = 0;
+    for (const Loop *it = loops; it < loops + PB_COUNT(loops); it++)
+        for (ThreadOrder order = ORDER_FORWARD; order <= ORDER_REVERSE; order++) {
+            Checker *checker = checker_of_page(*state, 0);
+            run_loop(*state, checker, it, order);
+            wrong += !is_told(checker, it->kernel, it->verdict,
+                              it->verdict == WARNS ? "until nothing changes" : "`zeros`");
+            checker_destroy(checker);
+        }
+    Checker *checker = checker_of_page(*state, 0);
+    run_loop(*state, checker, &(Loop){"relaxes_edges", NULL, 1, true, FAILS}, ORDER_FORWARD);
+    wrong += !is_told(checker, "a single launch", FAILS, "`zeros`");
+    checker_destroy(checker);
+    assert_int_equal(wrong, 0);
+}
+
 static void every_block_runs_once_when_the_budget_is_spent(void **state) {
     skip_without_hooks();
     Fixture *fixture = *state;
@@ -273,6 +330,7 @@ int main(void) {
         cmocka_unit_test(each_kernel_gets_its_verdict_in_both_orders),
         cmocka_unit_test(blocks_wait_for_each_other_unwatched_too),
         cmocka_unit_test(an_unset_value_fails_only_once_it_reaches_the_host),
+        cmocka_unit_test(a_race_that_corrects_itself_warns_if_the_host_waits_for_that),
         cmocka_unit_test(every_block_runs_once_when_the_budget_is_spent),
         cmocka_unit_test(an_access_outside_every_array_is_a_fault),
         cmocka_unit_test(memory_follows_the_data_and_not_the_accesses),

@@ -115,6 +115,107 @@ TEST_KERNEL(tests_and_then_sets) {
     }
 }
 
+// One phase of an odd-even sort of 64 descending keys, with one thread for each pair, or with two.
+template <int threads_of_a_pair>
+__device__ void swap_pairs(int *words) {
+    words[threadIdx.x] = 1000 - 10 * threadIdx.x;
+    __syncthreads();
+    int *pair = words + threadIdx.x / 2 * 2;
+    if (threadIdx.x % 2 < threads_of_a_pair && pair[0] > pair[1]) {
+        const int first = pair[0];
+        pair[0] = pair[1];
+        pair[1] = first;
+    }
+}
+
+TEST_KERNEL(swaps_each_pair_once) {
+    swap_pairs<1>(words);
+}
+TEST_KERNEL(swaps_each_pair_twice) {
+    swap_pairs<2>(words);
+}
+
+// Both blocks may find the vertex unreached, but what they store does not come from what they read there.
+TEST_KERNEL(reaches_a_vertex_twice) {
+    if (words[0] == 0)
+        words[0] = words[1] + 1;
+}
+
+// Block 1 reads two words that block 0 changes together. The two old values differ by as much as the two new
+// ones.
+template <bool subtracts>
+__device__ void read_two_words(int *words) {
+    if (blockIdx.x == 0) {
+        words[1] = 5;
+        words[2] = 5;
+    } else {
+        words[0] = subtracts ? words[2] - words[1] : (words[1] > 9) + (words[2] > 9);
+    }
+}
+
+TEST_KERNEL(needs_two_words_to_agree) {
+    read_two_words<true>(words);
+}
+TEST_KERNEL(takes_two_words_old_or_new) {
+    read_two_words<false>(words);
+}
+
+// Finds how near each vertex of a graph is to vertex 0, whose nearness is 100. Each has an edge to the next
+// and to the one after that. The first unset word is the flag that says whether anything changed.
+enum Relaxation { BY_ATOMIC, FIRST_COME, BY_STORE };
+
+template <Relaxation how>
+__device__ void relax(int *nearness) {
+    const int from = blockIdx.x * blockDim.x + threadIdx.x;
+    const int offer = (from == 0 ? 100 : nearness[from]) - 1;
+    for (int to = from + 1; offer > 0 && to <= from + 2; to++) {
+        const int own = offer - (to == from + 2 ? 4 : 0); // the longer edge weighs 5
+        const int old = how == BY_ATOMIC    ? atomicMax(&nearness[to], own)
+                        : how == FIRST_COME ? atomicCAS(&nearness[to], 0, own)
+                                            : nearness[to];
+        if (how == BY_STORE && old < own)
+            nearness[to] = own;
+        if (how == FIRST_COME ? old == 0 : old < own)
+            nearness[UNSET] = 1;
+    }
+}
+
+TEST_KERNEL(relaxes_edges) {
+    relax<BY_ATOMIC>(words);
+}
+TEST_KERNEL(keeps_the_first_offer) {
+    relax<FIRST_COME>(words);
+}
+TEST_KERNEL(relaxes_without_an_atomic) {
+    relax<BY_STORE>(words);
+}
+
+// Each vertex of a ring of 16 takes its nearness from its two neighbours: whenever that is better, or only
+// once.
+template <bool improves>
+__device__ void pull(int *nearness) {
+    const int v = blockIdx.x * blockDim.x + threadIdx.x;
+    const int best = v == 0 ? 100 : max(nearness[v - 1], nearness[(v + 1) % 16]) - 1;
+    if (best > nearness[v] && (improves || nearness[v] == 0)) {
+        nearness[v] = best;
+        nearness[UNSET] = 1;
+    }
+}
+
+TEST_KERNEL(pulls_the_best_offer) {
+    pull<true>(words);
+}
+TEST_KERNEL(pulls_the_first_offer) {
+    pull<false>(words);
+}
+
+TEST_KERNEL(clears_the_flag) {
+    words[UNSET] = 0;
+}
+TEST_KERNEL(copies_a_nearness) {
+    words[UNSET + 1] = words[9];
+}
+
 TEST_KERNEL(loops_on_compare_and_swap) {
     int old = words[0], assumed;
     do {

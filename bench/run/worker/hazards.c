@@ -98,6 +98,7 @@ bool hazards_watch(Worker *worker, Subject *subject, Dataset *dataset, ThreadOrd
             if (pb_is_checked(&dataset->buffer[i]) &&
                 (trial_failed(&trial) || (!dataset->buffer[i].length && !dataset->buffer[i].border)))
                 checker_download(checker, worker->device_buffers[i].data, worker->device_buffers[i].bytes);
+        checker_end_launches(checker);
         take_hazards(checker, worker->job->settings.strict && subject->result->source, trial_failed(&trial),
                      subject, evidence);
         evidence->watched = checker_accesses(checker) > 0;

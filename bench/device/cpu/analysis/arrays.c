@@ -39,7 +39,8 @@ void arrays_add(Arrays *arrays, const void *base, int64_t bytes, const char *nam
     const size_t at = count_up_to(arrays, base);
     arrays->items = xrealloc(arrays->items, arrays->count + 1, sizeof(Array));
     memmove(&arrays->items[at + 1], &arrays->items[at], (arrays->count++ - at) * sizeof(Array));
-    arrays->items[at] = (Array){base, bytes, xstrdup(name), fill, false, fill < 0, NULL};
+    arrays->items[at] =
+        (Array){.base = base, .bytes = bytes, .name = xstrdup(name), .fill = fill, .all_set = fill < 0};
 }
 
 void arrays_free(Arrays *arrays) {

@@ -15,6 +15,11 @@ typedef struct Array {
     bool partly_copied;    /* whether the host has set any of its bytes, and so meant it to hold data */
     bool all_set;          /* the state of every byte, while `states` is NULL */
     unsigned char *states; /* one for each byte */
+
+    bool was_loaded, was_written; /* by the launch that is being checked */
+    /* While an iteration is under way (see iteration.h): whether its launch loads the array, and whether the
+     * array's values depend for now on the order of threads. */
+    bool feeds_iteration, is_unsettled;
 } Array;
 
 /* The arrays, sorted by address. {0} is an empty list. */

@@ -38,15 +38,22 @@ void checker_mark_set(Checker *checker, const void *to, int64_t bytes) {
 }
 
 void checker_copy(Checker *checker, const void *to, const void *from, int64_t bytes) {
-    if (checker)
-        arrays_copy_states(&checker->arrays, to, from, bytes);
+    if (!checker)
+        return;
+    const Array *source = arrays_find(&checker->arrays, from);
+    if (source && source->is_unsettled)
+        iteration_abandon(checker);
+    iteration_note_write(checker, arrays_find(&checker->arrays, to));
+    arrays_copy_states(&checker->arrays, to, from, bytes);
 }
 
 void checker_download(Checker *checker, const void *from, int64_t bytes) {
     const Array *array = checker ? arrays_find(&checker->arrays, from) : NULL;
-    if (array)
-        checker->downloaded = true;
-    if (!array || !array->states)
+    if (!array)
+        return;
+    checker->downloaded = true;
+    iteration_note_read(checker, array);
+    if (!array->states)
         return;
     const unsigned char *states = array->states + ((const unsigned char *)from - array->base);
     for (int64_t i = array_clip(array, from, bytes); i-- > 0;)
@@ -54,7 +61,13 @@ void checker_download(Checker *checker, const void *from, int64_t bytes) {
             checker->suspects.items[states[i] - BYTE_TAINTED].fails = true;
 }
 
+void checker_end_launches(Checker *checker) {
+    if (checker)
+        iteration_abandon(checker);
+}
+
 void checker_finish(Checker *checker) {
+    checker_end_launches(checker);
     for (size_t i = 0; checker && !checker->downloaded && i < checker->suspects.count; i++)
         checker->suspects.items[i].fails |=
             checker->suspects.items[i].taints && !checker->suspects.items[i].never_filled;
@@ -62,6 +75,7 @@ void checker_finish(Checker *checker) {
 
 /* Bytes whose values depend on an unset read stay marked as tainted. */
 void checker_assume_all_set(Checker *checker) {
+    iteration_note_unwatched(checker);
     for (size_t i = 0; i < checker->arrays.count; i++) {
         Array *array = &checker->arrays.items[i];
         bool tainted = false;

@@ -35,7 +35,11 @@ void checker_mark_set(Checker *checker, const void *to, int64_t bytes);
 void checker_copy(Checker *checker, const void *to, const void *from, int64_t bytes);
 void checker_download(Checker *checker, const void *from, int64_t bytes);
 
-/* Call this when the program ends. If it downloaded nothing, all of device memory counts as its result. */
+/* Call this when no more launches will come. A race that only further launches would correct then fails. */
+void checker_end_launches(Checker *checker);
+
+/* Call this instead when a program ends. If it downloaded nothing, all of device memory counts as its result.
+ */
 void checker_finish(Checker *checker);
 
 typedef enum HazardKind { HAZARD_RACE, HAZARD_UNSET_READ, HAZARD_UNSET_LOCAL } HazardKind;

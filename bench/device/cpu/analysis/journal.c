@@ -20,7 +20,7 @@ void journal_toggle(const Journal *journal) {
         JournalPage *page = entry->record;
         for (int at = 0; at < PAGE_BYTES; at++)
             /* A write to read-only memory faults after it is recorded, and so has changed nothing. */
-            if (page->written[at] && page->start[at] != page->other[at]) {
+            if (journal_page_changes(page, at)) {
                 const unsigned char value = page->start[at];
                 page->start[at] = page->other[at];
                 page->other[at] = value;

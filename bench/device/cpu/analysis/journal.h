@@ -21,6 +21,11 @@ static inline bool journal_has(const Journal *journal, const unsigned char *addr
     return page && page->written[offset_in_page(address)];
 }
 
+/* Whether the run changes a byte, which it may also have written with the value that was there. */
+static inline bool journal_page_changes(const JournalPage *page, int at) {
+    return page->written[at] && page->start[at] != page->other[at];
+}
+
 /* Undoes the run's writes, or redoes them if they have been undone. */
 void journal_toggle(const Journal *journal);
 

@@ -1,7 +1,6 @@
 #include "bench/device/cpu/analysis/pass.h"
 
 #include "bench/base/memory.h"
-#include "bench/device/cpu/analysis/races.h"
 #include "bench/device/cpu/analysis/unset.h"
 #include "bench/device/cpu/scheduler/core.h"
 #include "bench/device/cpu/scheduler/events.h"
@@ -88,15 +87,26 @@ static void on_access(void *self, const MemoryAccess *access) {
     if (++pass->accesses % ACCESSES_BETWEEN_LOOKS == 0)
         look_at_budget(all);
     const bool shared = access->space == SPACE_SHARED;
-    const Array *array = shared ? NULL : arrays_find(&all->checker->arrays, access->address);
+    if (pass->only_journal) {
+        if (!shared && (access->kind == ACCESS_STORE || access->flags & PB_CHANGES))
+            journal_record(&pass->journal, access->address, access->bytes);
+        return;
+    }
+    Array *array = shared ? NULL : arrays_find(&all->checker->arrays, access->address);
     if (!shared && all->checker->options.known_memory_only)
         check_is_known(all, access, array);
+    if (array && access->kind == ACCESS_LOAD)
+        array->was_loaded = true;
+    else if (array)
+        array->was_written = true;
     if (pass->incomplete || (array && array->fill == ARRAY_READ_ONLY && access->kind == ACCESS_LOAD))
         return;
     /* Rubbish that a replay has injected must not cause a race to be reported. */
     if (pass->alteration.what != ALTER_UNSET_READS)
         races_access(all->races, access);
-    unset_access(&all->unset, access, array);
+    /* Nor must a nudged value cause an unset read. */
+    if (pass->alteration.staleness != STALE_NUDGED)
+        unset_access(&all->unset, access, array);
     if (access->kind == ACCESS_LOAD && pass->alteration.what == ALTER_EARLY_READS)
         give_early_value(all, access);
     if (access->kind == ACCESS_LOAD)
@@ -133,7 +143,7 @@ bool pass_run(Checker *checker, Pool *pool, GridRun *grid_run, Pass *pass) {
                     .may_look_away = !grid_run->watch && !checker->options.known_memory_only};
     all.races = races_create((RaceOptions){&all.order, &checker->suspects, grid_run->module.start,
                                            alteration->what == ALTER_RACING_READS ? &all.substitution : NULL,
-                                           &checker->polls});
+                                           alteration->staleness, &checker->polls});
     all.unset = (Unset){.suspects = &checker->suspects,
                         .journal = &pass->journal,
                         .substitution = alteration->what == ALTER_UNSET_READS ? &all.substitution : NULL,
@@ -147,11 +157,12 @@ bool pass_run(Checker *checker, Pool *pool, GridRun *grid_run, Pass *pass) {
     observers[others] =
         (Observer){.self = &all, .launch_end = on_launch_end, .turn_end = on_turn_end, .access = on_access};
     observers[others + 1] = order_observer(&all.order);
-    const Watch watch = {.observers = observers, .observer_count = others + 2};
+    const Watch watch = {.observers = observers, .observer_count = others + (pass->only_journal ? 1 : 2)};
     grid_run->watch = &watch;
     const bool ran = pool_run(pool, grid_run);
     grid_run->watch = given;
     pass->has_locks = all.order.has_locks;
+    pass->can_mix = races_can_mix(all.races);
     free(observers);
     table_free(&all.unset.shared);
     races_destroy(all.races);

@@ -2,8 +2,8 @@
 #ifndef DEVICE_CPU_PASS_H
 #define DEVICE_CPU_PASS_H
 
-#include "bench/device/cpu/analysis/journal.h"
-#include "bench/device/cpu/analysis/suspects.h"
+#include "bench/device/cpu/analysis/iteration.h"
+#include "bench/device/cpu/analysis/races.h"
 #include "bench/device/cpu/scheduler/pool.h"
 
 struct Checker {
@@ -13,13 +13,16 @@ struct Checker {
     Table polls; /* as in RaceOptions */
     int64_t accesses, peak_bytes;
     bool downloaded;
-    int launches_with_locks;
+    int launches_with_locks, launches_mixed;
+    Iteration iteration;
+    int64_t accesses_in_repeats;
 };
 
 /* What a replay gives a doubtful read in place of the value in memory. */
 typedef struct Alteration {
     enum { ALTER_NOTHING, ALTER_RACING_READS, ALTER_UNSET_READS, ALTER_EARLY_READS } what;
-    int rubbish, only; /* as in Unset */
+    int rubbish, only;   /* as in Unset */
+    Staleness staleness; /* for ALTER_RACING_READS */
     /* For ALTER_EARLY_READS, the journal of an undone run. A suspect's first load, which came before the
      * store that it races with, is given the final value from this run. */
     const Journal *outcome;
@@ -27,11 +30,13 @@ typedef struct Alteration {
 
 typedef struct Pass {
     Alteration alteration;
+    bool only_journal;    /* whether to leave out the analyses */
     int64_t access_limit; /* for a replay, which faults beyond it; 0 for the first run, which has a budget */
     /* pass_run fills in the remaining members. */
     Journal journal;
     int64_t accesses;
     bool has_locks;
+    bool can_mix;    /* as races_can_mix says */
     bool incomplete; /* it gave up watching within a block */
 } Pass;
 

@@ -19,6 +19,12 @@ typedef struct Rereading {
     int count;
 } Rereading;
 
+/* A thread's first load whose old and new values differ. */
+typedef struct FirstStale {
+    const void *address;
+    int64_t access; /* its number in the run */
+} FirstStale;
+
 /* A conflict that cannot be judged until the access has been made, or until the thread's next one is known.
  */
 typedef struct Doubt {
@@ -33,8 +39,10 @@ typedef struct Doubt {
 struct Races {
     RaceOptions options;
     Shadow reads, writes;
-    Table rereadings; /* two Rereadings for each thread, kept in a replay with stale values */
-    bool uses_flags;
+    Table rereadings;   /* two Rereadings for each thread, kept in a replay with stale values */
+    Table first_stales; /* a FirstStale for each thread, likewise */
+    int64_t accesses;
+    bool uses_flags, can_mix;
     uint32_t sequence;
     Arrival arrivals[SITES];
     int store_doubts;
@@ -52,15 +60,35 @@ void races_destroy(Races *races) {
     table_free(&races->reads);
     table_free(&races->writes);
     table_free(&races->rereadings);
+    table_free(&races->first_stales);
     free(races);
 }
 
 int64_t races_bytes(const Races *races) {
-    return races->reads.bytes + races->writes.bytes + races->rereadings.bytes;
+    return races->reads.bytes + races->writes.bytes + races->rereadings.bytes + races->first_stales.bytes;
+}
+
+bool races_can_mix(const Races *races) {
+    return races->can_mix;
+}
+
+static uint64_t thread_key(const MemoryAccess *access) {
+    return (uint64_t)access->by.block * MAX_BLOCK_THREADS + access->by.thread;
 }
 
 static Arrival *arrival_of(Races *races, AccessMark mark) {
     return &races->arrivals[mark.instruction / 4 % SITES];
+}
+
+/* Fails two stores that a thread's stale load made race, and that differ once that load is nudged. Both
+ * threads then update the place from its old value, as when each runs `if (a[i] > a[i + 1]) swap(a[i], a[i +
+ * 1]);`. The compiler has merged the swap's loads with the test's, but need not: if the other's store comes
+ * between them, a key is lost. */
+static void fail_repeated_update(Suspects *suspects, const Suspect *stores) {
+    const int known =
+        suspects_find(suspects, SUSPECT_SAME_VALUE, stores->first.instruction, stores->second.instruction);
+    if (known >= 0 && suspects->items[known].needs_stale_read)
+        suspects->items[known].fails = true;
 }
 
 static void report(Races *races, SuspectKind kind, AccessMark earlier, const MemoryAccess *access,
@@ -73,7 +101,13 @@ static void report(Races *races, SuspectKind kind, AccessMark earlier, const Mem
         .second = party_of(access),
         .updates = updates,
         .second_leads = arrival_of(races, mark)->sequence < arrival_of(races, earlier)->sequence,
-        .uses_flags = races->uses_flags};
+        .uses_flags = races->uses_flags,
+        .needs_stale_read = races->options.stale != NULL};
+    if (races->options.staleness == STALE_NUDGED) {
+        if (kind == SUSPECT_RACE)
+            fail_repeated_update(races->options.suspects, &suspect);
+        return;
+    }
     if (kind == SUSPECT_RACING_READ && suspect.first.kind == ACCESS_LOAD)
         suspect.early_read = (EarlyRead){access->address, suspect.first, earlier.time};
     suspects_add(races->options.suspects, &suspect, access);
@@ -180,6 +214,25 @@ typedef struct Cells {
     Cell *read, *write; /* the one that the access does not change may be NULL */
 } Cells;
 
+/* Gives a racing load the value from before the store, if it is one of those that this run makes stale. */
+static void give_stale_value(Races *races, Cells cells, const MemoryAccess *access) {
+    const unsigned char *before = cells.write->before;
+    if (memcmp(before, cells.address, (size_t)cells.bytes) == 0)
+        return;
+    FirstStale *first = table_obtain(&races->first_stales, thread_key(access), sizeof *first);
+    if (!first->address)
+        *first = (FirstStale){access->address, races->accesses};
+    const bool is_first = first->access == races->accesses;
+    const Staleness staleness = races->options.staleness;
+    races->can_mix |= !is_first;
+    if ((staleness == STALE_FIRST && !is_first) ||
+        (staleness == STALE_LATER && first->address == access->address))
+        return;
+    for (int byte = 0; byte < cells.bytes; byte++)
+        substitute(races->options.stale, cells.address + byte,
+                   (unsigned char)(before[byte] + (staleness == STALE_NUDGED && byte == 0)));
+}
+
 static void check_read(Races *races, Cells cells, const MemoryAccess *access, AccessMark mark,
                        bool may_be_stale) {
     for (int i = 0; cells.write && i < 2; i++) {
@@ -190,8 +243,7 @@ static void check_read(Races *races, Cells cells, const MemoryAccess *access, Ac
             races->load = (Doubt){.earlier = write, .access = *access, .mark = mark};
         races->has_load_doubt = true;
         if (may_be_stale && kind_of_read_race(mark, write, access->space) == SUSPECT_RACING_READ)
-            for (int byte = 0; byte < cells.bytes; byte++)
-                substitute(races->options.stale, cells.address + byte, cells.write->before[byte]);
+            give_stale_value(races, cells, access);
         break;
     }
     mark.flags |= MARK_SAW_LATEST;
@@ -287,9 +339,7 @@ static bool may_be_stale(Races *races, const MemoryAccess *access) {
         return false;
     if (!(access->flags & PB_VOLATILE))
         return true;
-    Rereading *recent =
-        table_obtain(&races->rereadings, (uint64_t)access->by.block * MAX_BLOCK_THREADS + access->by.thread,
-                     2 * sizeof(Rereading));
+    Rereading *recent = table_obtain(&races->rereadings, thread_key(access), 2 * sizeof(Rereading));
     Rereading *same = &recent[recent[1].address == access->address];
     if (same->address != access->address) {
         recent[1] = recent[0];
@@ -331,6 +381,7 @@ void races_access(Races *races, const MemoryAccess *access) {
      * store's hook and the store itself. */
     if (races->store_doubts && access->kind != ACCESS_LOAD)
         settle_stores(races);
+    races->accesses++;
     const AccessMark mark = mark_of(races, access);
     const bool writes = mark.flags & MARK_WRITES, stale = may_be_stale(races, access);
     const bool narrow = ((uintptr_t)access->address | (uintptr_t)access->bytes) % WORD_BYTES != 0;

@@ -1,5 +1,4 @@
-/* Judges doubtful reads by experiment: the launch is undone and run again with other values for them. */
-#include "bench/device/cpu/analysis/pass.h"
+#include "bench/device/cpu/analysis/replay.h"
 
 #include "bench/base/memory.h"
 #include "bench/device/cpu/analysis/unset.h"
@@ -7,25 +6,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* These limit the number of replays, since a program may launch one kernel thousands of times. */
-enum { LAUNCHES_JUDGED = 16, SUSPECTS_TRIED_ALONE = 8 };
+enum { SUSPECTS_TRIED_ALONE = 8 };
 
 /* The bytes that replays give to unset reads. As floats and as integers they make huge, hugely negative and
  * zero values, so neither a maximum nor a minimum can hide them all. None makes a NaN, since a kernel may
  * rightly multiply an unset output by a beta of zero. */
 static const int OTHER_RUBBISH[] = {0x7e, 0xfd, 0x00};
 
-typedef struct Replays {
-    Checker *checker;
-    Pool *pool;
-    GridRun grid_run; /* the blocks that the first run watched */
-    Pass *first;
-    int blamed; /* the unset read that `tainted` depends on */
-    Journal tainted;
-} Replays;
-
-/* Runs the launch again, and then undoes its writes, which `journal` receives. Returns false if it faults. */
-static bool replay(Replays *replays, bool opposite_order, Alteration alteration, Journal *journal) {
+bool replay(Replays *replays, bool opposite_order, Pass *pass) {
     GridRun grid_run = {.grid = replays->grid_run.grid,
                         .module = replays->grid_run.module,
                         .reverse = replays->grid_run.reverse != opposite_order,
@@ -33,79 +21,19 @@ static bool replay(Replays *replays, bool opposite_order, Alteration alteration,
                         .first_block = replays->grid_run.first_block,
                         .block_count = replays->grid_run.block_count,
                         .blocks = replays->grid_run.blocks};
-    Pass pass = {.alteration = alteration, .access_limit = 8 * replays->first->accesses + (1 << 20)};
-    const bool ran = pass_run(replays->checker, replays->pool, &grid_run, &pass);
-    journal_toggle(&pass.journal);
-    *journal = pass.journal;
+    /* A repeat may do far more than the first run, as a search does once its frontier has grown. */
+    const int64_t limit = 8 * replays->first->accesses + (pass->only_journal ? 1 << 27 : 1 << 20);
+    *pass = (Pass){.alteration = pass->alteration, .only_journal = pass->only_journal, .access_limit = limit};
+    const bool ran = pass_run(replays->checker, replays->pool, &grid_run, pass);
+    journal_toggle(&pass->journal);
     return ran;
 }
 
-static bool is_open(const Suspect *suspect, SuspectKind kind) {
-    return suspect->kind == kind && suspect->seen && !suspect->fails && !suspect->dismissed &&
-           suspect->launches_judged < LAUNCHES_JUDGED;
-}
-
-static int count_open(const Suspects *suspects, SuspectKind kind) {
+int count_open(const Suspects *suspects, SuspectKind kind) {
     int count = 0;
     for (size_t i = 0; i < suspects->count; i++)
         count += is_open(&suspects->items[i], kind);
     return count;
-}
-
-static void dismiss_polls(Checker *checker) {
-    for (size_t i = 0; i < checker->suspects.count; i++) {
-        Suspect *it = &checker->suspects.items[i];
-        const Party *reader = it->first.kind == ACCESS_LOAD ? &it->first : &it->second;
-        const Party *writer = reader == &it->first ? &it->second : &it->first;
-        it->dismissed |= it->kind == SUSPECT_RACING_READ &&
-                         (writer->kind == ACCESS_ATOMIC || writer->flags & PB_VOLATILE) &&
-                         table_find(&checker->polls, (uintptr_t)reader->instruction);
-    }
-}
-
-/* Returns whether giving racing reads their old values changes the result. Discovering a polling loop changes
- * the order in which threads run, so the replay is then repeated. */
-static bool stale_reads_matter(Replays *replays, bool opposite_order, const Journal *fresh) {
-    Checker *checker = replays->checker;
-    bool differs;
-    size_t polls;
-    do {
-        Journal stale;
-        polls = checker->polls.count;
-        differs = !replay(replays, opposite_order, (Alteration){.what = ALTER_RACING_READS}, &stale) ||
-                  journals_differ(fresh, &stale, NULL, NULL);
-        table_free(&stale);
-        dismiss_polls(checker);
-    } while (differs && checker->polls.count > polls);
-    return differs;
-}
-
-static bool early_reads_matter(Replays *replays) {
-    const Journal *outcome = &replays->first->journal;
-    Journal early;
-    const bool differs =
-        !replay(replays, false, (Alteration){.what = ALTER_EARLY_READS, .outcome = outcome}, &early) ||
-        journals_differ(outcome, &early, NULL, NULL);
-    table_free(&early);
-    return differs;
-}
-
-/* A read that came before its store in one order mostly comes after it in the other. Not so if a flag fixes
- * the order of their threads, and for that case the read is given the new value early. */
-static void judge_racing_reads(Replays *replays) {
-    Suspects *suspects = &replays->checker->suspects;
-    bool matter = stale_reads_matter(replays, false, &replays->first->journal);
-    if (!matter && count_open(suspects, SUSPECT_RACING_READ) > 0) {
-        Journal fresh;
-        matter = replay(replays, true, (Alteration){0}, &fresh) && stale_reads_matter(replays, true, &fresh);
-        table_free(&fresh);
-    }
-    matter = matter || (count_open(suspects, SUSPECT_RACING_READ) > 0 && early_reads_matter(replays));
-    for (size_t i = 0; i < suspects->count; i++)
-        if (is_open(&suspects->items[i], SUSPECT_RACING_READ)) {
-            suspects->items[i].fails = matter;
-            suspects->items[i].launches_judged++;
-        }
 }
 
 static void note_tainted(void *self, unsigned char *address) {
@@ -117,12 +45,13 @@ typedef enum Effect { NO_EFFECT, CHANGES_MEMORY, FAULTS } Effect;
 static Effect try_other_rubbish(Replays *replays, int only, Journal *tainted) {
     Effect effect = NO_EFFECT;
     for (size_t i = 0; effect != FAULTS && i < sizeof OTHER_RUBBISH / sizeof *OTHER_RUBBISH; i++) {
-        Journal other;
-        if (!replay(replays, false, (Alteration){ALTER_UNSET_READS, OTHER_RUBBISH[i], only, NULL}, &other))
+        Pass other = {.alteration = {.what = ALTER_UNSET_READS, .rubbish = OTHER_RUBBISH[i], .only = only}};
+        if (!replay(replays, false, &other))
             effect = FAULTS;
-        else if (journals_differ(&replays->first->journal, &other, tainted ? note_tainted : NULL, tainted))
+        else if (journals_differ(&replays->first->journal, &other.journal, tainted ? note_tainted : NULL,
+                                 tainted))
             effect = CHANGES_MEMORY;
-        table_free(&other);
+        table_free(&other.journal);
     }
     return effect;
 }
@@ -161,9 +90,9 @@ static void judge(Replays *replays) {
     checker->suspects.replaying = true;
     journal_toggle(&replays->first->journal);
     if (locks) { /* a lock that is taken in one order can hide a race that shows in the other */
-        Journal other;
-        replay(replays, true, (Alteration){0}, &other);
-        table_free(&other);
+        Pass other = {0};
+        replay(replays, true, &other);
+        table_free(&other.journal);
     }
     if (count_open(&checker->suspects, SUSPECT_RACING_READ) > 0)
         judge_racing_reads(replays);
@@ -202,6 +131,8 @@ bool checker_run(Checker *checker, Pool *pool, GridRun *grid_run) {
         checker->suspects.items[i].seen = false;
         checker->suspects.items[i].early_read = (EarlyRead){0};
     }
+    for (size_t i = 0; i < checker->arrays.count; i++)
+        checker->arrays.items[i].was_loaded = checker->arrays.items[i].was_written = false;
     const bool ran = pass_run(checker, pool, grid_run, &first);
     const int64_t watched = grid_run->waited ? grid_run->block_count : grid_run->unclaimed.first;
     Replays replays = {.checker = checker, .pool = pool, .first = &first, .blamed = -1};
@@ -212,6 +143,8 @@ bool checker_run(Checker *checker, Pool *pool, GridRun *grid_run) {
                                                 (grid_run->reverse ? grid_run->block_count - watched : 0),
                                  .block_count = watched,
                                  .blocks = grid_run->blocks};
+    iteration_note_launch(checker, grid_run, &first.journal,
+                          ran && !first.incomplete && watched == pb_volume(grid_run->grid->grid));
     if (ran && !first.incomplete)
         judge(&replays);
     set_states(checker, &first.journal, BYTE_SET);

@@ -32,6 +32,7 @@ int suspects_add(Suspects *suspects, const Suspect *suspect, const MemoryAccess 
         if (!suspects->items[known].seen && !suspects->replaying)
             suspects->items[known].early_read = suspect->early_read;
         suspects->items[known].seen = true;
+        suspects->items[known].needs_stale_read &= suspect->needs_stale_read;
         return known;
     }
     int alike = 0;

@@ -40,11 +40,12 @@ typedef struct EarlyRead {
 
 typedef struct Suspect {
     SuspectKind kind;
-    Party first, second;  /* the accesses in the order that they ran; an unset read has only the second */
-    EarlyRead early_read; /* one from the launch that is being checked, and not from a replay of it */
-    bool updates;         /* the second stores to what it has just loaded, as in `x += y` */
-    bool second_leads;    /* between two barriers, a thread comes to the second's line before the first's */
-    bool uses_flags;      /* the launch has accesses of the kinds that flags and locks are made of */
+    Party first, second;   /* the accesses in the order that they ran; an unset read has only the second */
+    EarlyRead early_read;  /* one from the launch that is being checked, and not from a replay of it */
+    bool updates;          /* the second stores to what it has just loaded, as in `x += y` */
+    bool second_leads;     /* between two barriers, a thread comes to the second's line before the first's */
+    bool uses_flags;       /* the launch has accesses of the kinds that flags and locks are made of */
+    bool needs_stale_read; /* it has been seen only in replays that gave racing reads their old values */
 
     /* The rest is filled in by suspects_add. */
     MemorySpace space;
@@ -58,6 +59,9 @@ typedef struct Suspect {
     bool taints; /* an unset read that has changed what is in global memory */
     /* Whether the array has had no copy or memset at all, as in a program that only times a kernel. */
     bool never_filled;
+    bool
+        is_corrected; /* a racing read that changes a launch's result, but not that of repeating the launch */
+    bool awaits_repeats; /* it fails unless the host does repeat it: see iteration.h */
     bool dismissed;      /* it turned out to be a loop that waits for a flag */
     bool seen;           /* whether it has occurred in the launch that is being checked */
     int launches_judged; /* how many launches have been replayed to judge it */

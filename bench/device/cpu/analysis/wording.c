@@ -62,10 +62,14 @@ static char *race_message(const Suspect *suspect) {
     add_thread(&text, suspect, &suspect->second, !one_block);
     text_add(&text, "%s", one_block ? " of the same block" : "");
     add_deed(&text, &suspect->second, &suspect->lines[1]);
-    if (suspect->kind == SUSPECT_SAME_VALUE)
+    if (suspect->kind == SUSPECT_SAME_VALUE && !suspect->fails)
         text_add(&text, ". The stores are of one value");
     else if (suspect->kind == SUSPECT_CAP)
         text_add(&text, ". The store seems only to cap a count");
+    else if (suspect->is_corrected && !suspect->fails)
+        text_add(
+            &text,
+            ". That changes what one launch leaves, but not what is left when the launch is repeated until nothing changes");
     else if (suspect->kind == SUSPECT_RACING_READ && !suspect->fails)
         text_add(&text, ". The old value and the new gave the same result");
     return text_take(&text);
@@ -118,6 +122,9 @@ static char *race_cure(const Suspect *suspect) {
     if (first->kind == ACCESS_ATOMIC && second->kind == ACCESS_ATOMIC)
         return xstrdup(
             "An atomic whose name ends in _block is atomic only within its block: drop the suffix.");
+    if (suspect->kind == SUSPECT_SAME_VALUE)
+        return xstrdup(
+            "Both can pass the test on the old value and then make the same update, and one may then compute it from what the other has just stored. Give each element to one thread, or use an atomic.");
     if (suspect->updates && one_line)
         return text_format("Both may read the old value, and then one update is lost. Use an atomic such as "
                            "atomicAdd at %s, or give each element to one thread.%s",
@@ -178,6 +185,10 @@ static bool repeats(const Suspect *suspect, const Suspect *told) {
     if (is_race(suspect) != is_race(told))
         return is_race(told) && strcmp(suspect->place.array, told->place.array) == 0 &&
                (same_line(&a[1], &b[0]) || same_line(&a[1], &b[1]));
+    /* The reads that lead to two such stores have only warned, and calling them harmless would mislead. */
+    if (told->kind == SUSPECT_SAME_VALUE && told->fails && suspect->kind == SUSPECT_RACING_READ &&
+        !suspect->fails)
+        return strcmp(suspect->place.array, told->place.array) == 0;
     return strcmp(suspect->place.array, told->place.array) == 0 &&
            ((same_line(&a[0], &b[0]) && same_line(&a[1], &b[1])) ||
             (same_line(&a[0], &b[1]) && same_line(&a[1], &b[0])));
