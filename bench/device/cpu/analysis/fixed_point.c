@@ -1,8 +1,12 @@
 #include "bench/device/cpu/analysis/fixed_point.h"
 
-/* A launch is taken never to settle once it has used up both its repeats and its accesses. */
-enum { REPEATS = 16, ACCESSES_IN_REPEATS = 8000000 };
 enum { ACCESSES_IN_A_PROGRAM = 30000000, THREADS_REPEATED = 1 << 16 };
+
+/* A small launch may be repeated thousands of times, as a long path needs. After this it is taken never to
+ * settle. */
+static bool may_go_on(int repeats, int64_t accesses) {
+    return accesses < (repeats < 64 ? 200000000 : 8000000);
+}
 
 /* Redoes an undone run, and records its writes in `total`. Returns whether they changed anything. */
 static bool redo(Journal *total, const Journal *run) {
@@ -26,7 +30,7 @@ static bool settle(Replays *replays, bool opposite_order, const Journal *outcome
     bool ran = true, changed = true;
     int64_t accesses = 0;
     redo(end, outcome);
-    for (int repeat = 0; ran && changed && (repeat < REPEATS || accesses < ACCESSES_IN_REPEATS); repeat++) {
+    for (int repeat = 0; ran && changed && may_go_on(repeat, accesses); repeat++) {
         Pass pass = {.only_journal = true};
         ran = replay(replays, repeat % 2 != opposite_order, &pass);
         changed = ran && redo(end, &pass.journal);
