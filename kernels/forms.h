@@ -33,6 +33,7 @@ typedef struct PbSignature {
     const char *other_values; /* more settings to check, which only this form must support */
     bool is_square;           /* all the sizes that it does not pin are equal */
     bool names_vary;          /* people give these names to different sizes, so a name rules nothing out */
+    bool needs_names;         /* each argument must be named for its number */
 } PbSignature;
 
 /* A parameter that a file may fix, as in #define BLUR_SIZE 3. Values are tried until the file's answer fits.

@@ -7,6 +7,12 @@ static const PbSignature signatures[] = {
     {.numbers = {{"n", "n size length len count"}, {"bins", "bins bin buckets"}},
      .function = "solve",
      .other_values = "bins=1024"},
+    {.numbers = {{"n / pb_divisor(n)", PB_WIDTH_WORDS}, {"pb_divisor(n)", PB_HEIGHT_WORDS}},
+     .needs_names = true},
+    {.numbers = {{"n / pb_divisor(n)", PB_WIDTH_WORDS},
+                 {"pb_divisor(n)", PB_HEIGHT_WORDS},
+                 {"bins", "bins bin buckets"}},
+     .needs_names = true},
     {.function = NULL},
 };
 

@@ -4,6 +4,8 @@
 
 static const PbSignature signatures[] = {
     {.numbers = {{"n", "n size length len count"}}},
+    {.numbers = {{"n / pb_divisor(n)", PB_WIDTH_WORDS}, {"pb_divisor(n)", PB_HEIGHT_WORDS}},
+     .needs_names = true},
     {.function = NULL},
 };
 

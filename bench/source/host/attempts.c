@@ -34,8 +34,8 @@ static Attempt *attempts_of(const Examination *exam, const Entry *entry, size_t 
     return attempts;
 }
 
-/* The book's `__constant__ float F[2 * RADIUS + 1][2 * RADIUS + 1]` suits one radius, whatever is passed. A
- * practice site passes any. */
+/* The book's `__constant__ float F[2 * RADIUS + 1][2 * RADIUS + 1]` suits one radius, whatever is passed, and
+ * so does `M[MASK_WIDTH]`. A practice site passes any. */
 static bool has_filter_of_one_size(const Examination *exam, const Entry *entry, const Binding *binding) {
     const int radius = param_named(exam->sweep->workload, "radius");
     if (!pb_forms_of(exam->sweep->workload)->has_filter || radius == NONE || binding->is_sites_form)
@@ -45,10 +45,13 @@ static bool has_filter_of_one_size(const Examination *exam, const Entry *entry, 
         const size_t index = (size_t)(it->kernel - it->unit->declarations.items);
         const bool is_used =
             entry->kernel ? it == entry->kernel : index < entry->unit->declarations.count && reached[index];
-        for (size_t i = 0; is_used && i < it->trace.global_count; i++)
-            if (it->trace.globals[i]->rank == 2 &&
-                expr_value(it->trace.globals[i]->extents[1]) == 2 * binding->problem.param[radius].number + 1)
+        const double side = 2 * binding->problem.param[radius].number + 1;
+        for (size_t i = 0; is_used && i < it->trace.global_count; i++) {
+            const Memory *array = it->trace.globals[i];
+            const double extent = array->rank > 0 ? expr_value(array->extents[array->rank - 1]) : 0;
+            if (extent == side || (array->rank == 1 && extent == side * side))
                 return true;
+        }
     }
     return false;
 }

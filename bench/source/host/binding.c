@@ -42,7 +42,7 @@ static bool name_allows(const Search *search, const char *name, int number) {
     /* With one channel, an argument that has another meaning could pass for their number and stay at 1. */
     if (text_equal(numbers[number].formula, pb_forms_of(search->entry->sweep->workload)->channels))
         return name_has(name, "channels channel chans chan ch c nc comp components depth bpp");
-    bool names_another = false;
+    bool names_another = search->signature->needs_names;
     for (int i = 0; i < search->count; i++)
         names_another |= name_has(name, numbers[i].words);
     return search->signature->names_vary || name_has(name, numbers[number].words) || !names_another;
@@ -124,6 +124,15 @@ static const char *usual_setting(const Entry *entry, const char *name) {
                                                                                                 : NULL;
 }
 
+/* The value of a kernel's constant such as TILE_SIZE, or NULL. */
+static const char *tile_constant(const Entry *entry) {
+    const Trace *trace = &entry->kernel->trace;
+    for (size_t i = 0; i < trace->constant_count; i++)
+        if (name_has(trace->constants[i]->name, "tile") && expr_value(trace->constants[i]->expr) >= 1)
+            return arena_format(entry->unit->arena, "%.0f", expr_value(trace->constants[i]->expr));
+    return NULL;
+}
+
 /* Returns the formula of an argument that can be bound without a signature, or else NULL. */
 static const char *plain_formula(const Entry *entry, const Argument *parameter, bool is_first_real) {
     const PbWorkload *workload = entry->sweep->workload;
@@ -132,10 +141,9 @@ static const char *plain_formula(const Entry *entry, const Argument *parameter, 
             return entry->request->binds[i].value;
     if (text_equal(parameter->type.name, "cudaStream_t"))
         return "0";
-    /* The book's tiled merge is told how many elements of dynamic shared memory to use. */
-    if (entry->kernel && name_has(parameter->name, "tile") && span_find(entry->function->body, "extern") &&
-        entry->sweep->workload->axes[1] == PB_NO_AXIS)
-        return "1024";
+    /* The book's tiled merge is told how many elements of shared memory to use. */
+    if (entry->kernel && name_has(parameter->name, "tile") && entry->sweep->workload->axes[1] == PB_NO_AXIS)
+        return span_find(entry->function->body, "extern") ? "1024" : tile_constant(entry);
     if (parameter->type.is_real)
         return formula_of_real(entry, parameter->name, is_first_real);
     const int param = pb_forms_of(workload)->signatures ? NONE : param_named(workload, parameter->name);
@@ -192,6 +200,17 @@ static bool may_find_zeros(const Entry *entry, const Binding *binding) {
     return is_cleared;
 }
 
+/* A kernel is given no cleared output if its own file gives it none. */
+static bool gets_unset_output(const Entry *entry, const Binding *binding) {
+    PbBuffer buffers[PB_MAX_BUFFERS];
+    entry->sweep->workload->buffers(entry->sweep->workload, &binding->problem, buffers);
+    for (size_t i = 0; i < entry->parameter_count; i++)
+        if (binding->arguments[i].buffer != NONE && pb_is_checked(&buffers[binding->arguments[i].buffer]))
+            return !entry->parameters[i].owner &&
+                   launch_passes_fresh_memory(entry->unit, entry->name, entry->parameters[i].position);
+    return false;
+}
+
 static void sort_by_likelihood(Binding *bindings, size_t count) {
     for (size_t i = 1; i < count; i++) /* an insertion sort, since equals must keep their order */
         for (size_t j = i; j > 0 && bindings[j].likelihood > bindings[j - 1].likelihood; j--) {
@@ -224,7 +243,8 @@ bool entry_bind(Entry *entry, const PbProblem *problem) {
     for (size_t i = 0; i < search.found_count && entry->binding_count < MAX_BINDINGS; i++) {
         Binding binding = search.found[i];
         binding.clears_output = entry->request->launch.zero_output ||
-                                (entry->kernel && pb_forms_of(workload)->output_starts_at_zero);
+                                (entry->kernel && pb_forms_of(workload)->output_starts_at_zero &&
+                                 !gets_unset_output(entry, &binding));
         *PUSH(arena, entry->bindings, entry->binding_count) = binding;
         if (!binding.clears_output && !entry->kernel && may_find_zeros(entry, &binding)) {
             binding.clears_output = true;

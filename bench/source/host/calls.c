@@ -154,6 +154,44 @@ bool fills_before_use(const Unit *unit, const Declaration *function, const char 
     return is_filled(unit, function, parameter, 0);
 }
 
+/* As in `cudaMalloc(&p, bytes)` or `cudaMalloc((void **)&p, bytes)`. */
+static bool is_being_allocated(const Token *name) {
+    for (const Token *token = name - 2; is(name - 1, "&"); token--)
+        if (!is_any(token, "( ) void * < > reinterpret_cast"))
+            return is(token, "cudaMalloc");
+    return false;
+}
+
+static bool is_fresh(Span before, const char *pointer) {
+    int declarations = 0, allocations = 0, mentions = 0;
+    for (const Token *token = before.begin; token < before.end; token++) {
+        if (!is(token, pointer))
+            continue;
+        mentions++;
+        allocations += is_being_allocated(token);
+        declarations +=
+            mentions == 1 && is(token - 1, "*") &&
+            (is_any(token + 1, "; ,") || (is(token + 1, "=") && is_any(token + 2, "NULL nullptr 0")));
+    }
+    return declarations == 1 && allocations > 0 && mentions == 1 + allocations;
+}
+
+bool launch_passes_fresh_memory(const Unit *unit, const char *kernel, int position) {
+    for (const Declaration *it = unit->declarations.items;
+         it < unit->declarations.items + unit->declarations.count; it++)
+        for (const Token *token = it->body.begin; is_host_function(it) && token < it->body.end; token++) {
+            if (!is(token, kernel) || !is(token + 1, "<<"))
+                continue;
+            const Token *open = token;
+            while (open < it->body.end && !(is(open, "(") && is(open - 1, ">") && is(open - 2, ">")))
+                open++;
+            const Span passed = open < it->body.end ? argument_at(open + 1, position) : (Span){0};
+            return passed.begin && passed.end == passed.begin + 1 &&
+                   is_fresh((Span){it->body.begin, token}, passed.begin->text);
+        }
+    return false;
+}
+
 Span parameter_at(const Declaration *function, int position) {
     return argument_at(function->parameters.begin, position);
 }

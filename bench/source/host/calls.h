@@ -20,6 +20,10 @@ bool points_to_host(const Unit *unit, const Declaration *function, const char *p
  * first copy or launch. */
 bool fills_before_use(const Unit *unit, const Declaration *function, const char *parameter);
 
+/* Whether the file's first launch of the kernel passes, at this position, a local pointer that has come from
+ * cudaMalloc and has had no other use. */
+bool launch_passes_fresh_memory(const Unit *unit, const char *kernel, int position);
+
 /* The declaration of one parameter, such as `const CSRGraph &graph`. */
 Span parameter_at(const Declaration *function, int position);
 

@@ -20,14 +20,16 @@ static bool is_needed(const Computations *all, const Computation *it) {
     return for_array < MOST_FOR_AN_ARRAY && alike < MOST_ALIKE;
 }
 
-/* Returns the arrays that launches may have written. An uploaded array that never changes is only an
- * input. */
+/* Returns the arrays that launches may have written. An uploaded array that never changes is only an input,
+ * unless it alone is copied back: keys that are all equal do not change when they are sorted in place. */
 static ArraySet written_arrays(const Recording *recording) {
-    ArraySet written = 0;
+    ArraySet written = 0, downloaded = 0;
     for (int i = 0; i < recording->array_count; i++)
         if (recording->arrays[i].is_changed || recording->arrays[i].uploaded_bytes == 0)
             written |= array_bit(i);
-    return written;
+    for (int i = 0; i < recording->download_count; i++)
+        downloaded |= array_bit(recording->downloads[i].array);
+    return (downloaded & (downloaded - 1)) == 0 ? written | downloaded : written;
 }
 
 /* Adds a computation. It walks backwards through the launch records between `from` and `to`, and keeps those

@@ -108,6 +108,21 @@ static bool has_private_copies(const Entry *entry, const char *output) {
     return false;
 }
 
+static const char *callee_of(const Entry *entry) {
+    return arena_format(entry->unit->arena, "%s%s%s", entry->kernel ? "" : "::", entry->function->scope,
+                        entry->kernel ? describe_kernel(entry->kernel) : entry->name);
+}
+
+/* The declared type is copied, since the function may be overloaded. That of a template depends on its
+ * arguments. */
+static const char *parameter_type(const Entry *entry, int position) {
+    Arena *arena = entry->unit->arena;
+    if (entry->kernel && entry->kernel->template_count > 0)
+        return arena_format(arena, "PbParameter<%d, decltype(&%s)>::Type", position, callee_of(entry));
+    return arena_format(arena, "PbParameter<0, void (*)(%s)>::Type",
+                        span_text(arena, parameter_at(entry->function, position)));
+}
+
 typedef struct CallText {
     Text before, arguments, after;
 } CallText;
@@ -209,9 +224,7 @@ static void add_argument(CallText *call, const Entry *entry, const Binding *bind
             text_add(&call->arguments, "%s", value_of(call, entry, binding, (size_t)(it - first)));
             return;
         }
-    /* The declared type is copied, since the function may be overloaded for another struct. */
-    text_add(&call->before, "        PbStruct<PbParameter<0, void (*)(%s)>::Type> struct%d;\n",
-             span_text(entry->unit->arena, parameter_at(entry->function, position)), position);
+    text_add(&call->before, "        PbStruct<%s> struct%d;\n", parameter_type(entry, position), position);
     for (const Argument *it = first; it < end; it++)
         if (it->position == position) {
             const char *value = value_of(call, entry, binding, (size_t)(it - first));
@@ -228,13 +241,11 @@ static void add_call(Text *text, const Entry *entry, const Binding *binding, boo
     if (binding->symbol_buffer != NONE)
         text_add(&call.before, "        if (!pb_fill_symbol(launch, ::%s, %d))\n            return;\n",
                  entry_symbol(entry), binding->symbol_buffer);
-    const char *callee = arena_format(arena, "%s%s%s", entry->kernel ? "" : "::", entry->function->scope,
-                                      entry->kernel ? describe_kernel(entry->kernel) : entry->name);
     for (int position = 0; position < entry->position_count; position++) {
         text_add(&call.arguments, "%s", position > 0 ? ", " : "");
         add_argument(&call, entry, binding, position);
     }
-    const char *whole = arena_format(arena, "%s%s(%s)", callee, launch_text(entry, binding),
+    const char *whole = arena_format(arena, "%s%s(%s)", callee_of(entry), launch_text(entry, binding),
                                      arena_take(arena, &call.arguments));
     PbBuffer buffers[PB_MAX_BUFFERS];
     for (int b = workload->buffers(workload, &binding->problem, buffers); binding->returns_output && b-- > 0;)

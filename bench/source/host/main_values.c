@@ -47,6 +47,11 @@ static Judged judge(const MainTrial *trial, const Computation *computation) {
     values.layout_mistake = &judged.layout_mistake;
     const double deadline = now_seconds() + TRYING_SECONDS;
     size_t i = 0;
+    /* Where each launch builds on all of the one before, a few blocks of each show nothing. */
+    if (computation->is_partly_run && trial->forms->iterates && matches.count > 0) {
+        judged.match = matches.items;
+        return judged;
+    }
     for (; i < matches.count && i < MOST_TRIED && now_seconds() < deadline; i++) {
         const Match *match = &matches.items[i];
         if (match->host_adds && !host_may_add(exam->unit))

@@ -1,46 +1,99 @@
 /* Runs a copy of a program whose size is too large for the CPU device, such as `#define N (1 << 28)`, with a
  * smaller one. A sum's values cannot be judged from a few of its blocks. */
 #include "bench/source/host/main_run.h"
+#include "bench/source/infer/steps.h"
 #include "bench/source/module/build.h"
+#include "reference/numbers.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
-/* Any usual block or tile divides the second. */
-enum { SMALLER_POWER = 1 << 21, WHOLE_TILES = 1024 * 1000 };
+enum {
+    SMALLER_SIZE = 1 << 21,
+    WHOLE_TILES = 1024 * 1000, /* any usual block or tile divides it */
+    LARGEST_BLOCK = 1024,
+    SHORTEST_SHARE =
+        64, /* an array is one of the large ones if the largest is at most this many times as long */
+    MOST_DEFINES = 8
+};
+/* A job of many launches gets the first of these, and the second if that is still too slow. */
+static const int64_t iterated_sizes[] = {1 << 15, 1 << 12};
 
-static bool has_value(Unit *unit, Span span, int64_t value) {
+typedef struct Shrinking {
+    Unit *unit;
+    const MainRun *run;
+    int64_t size; /* of the largest array */
+    int halvings;
+    int64_t granule;
+    Define defines[MOST_DEFINES];
+    size_t count;
+} Shrinking;
+
+/* The value of a span of plain numbers, or 0. One that names another macro follows that macro. */
+static int64_t value_of(Unit *unit, Span span, const char *name) {
     const Expr *formula;
     const char *culprit;
     bool is_arithmetic = !span_is_empty(span);
     for (const Token *token = span.begin; token < span.end; token++)
-        is_arithmetic &= token->kind == TOKEN_NUMBER || is_any(token, "( ) * << + -");
-    return is_arithmetic &&
-           trace_formulas(unit, span_text(unit->arena, span), NULL, 0, &formula, 1, &culprit) == 1 &&
-           expr_value(formula) == (double)value;
+        is_arithmetic &= (token->kind == TOKEN_NUMBER || is_any(token, "( ) * << + -")) &&
+                         (!token->macro || text_equal(token->macro, name));
+    const double value = is_arithmetic && trace_formulas(unit, span_text(unit->arena, span), NULL, 0,
+                                                         &formula, 1, &culprit) == 1
+                             ? expr_value(formula)
+                             : 0;
+    return value >= 1 && value < 0x1p40 ? (int64_t)value : 0;
 }
 
-/* The macro or variable that is given this value in numbers, or NULL. */
-static const char *name_of_size(Unit *unit, int64_t size) {
-    const Span all = tokens_span(unit->tokens);
-    for (const Token *token = all.begin; token < all.end; token++)
-        if (token->macro && has_value(unit, (Span){token, token + token->span}, size))
-            return token->macro;
-    for (const Token *token = all.begin; token < all.end; token++)
-        if (token->kind == TOKEN_WORD && is(token + 1, "=") &&
-            has_value(unit, (Span){token + 2, skip_until(token + 2, ", ;")}, size))
-            return token->text;
-    return NULL;
+/* The result is a power of two, or a multiple of a block, exactly if `value` is. */
+static int64_t shrunk(const Shrinking *it, int64_t value) {
+    const int64_t share = value >> it->halvings;
+    if ((value & (value - 1)) == 0)
+        return pb_max(share, 1);
+    return pb_max(share / it->granule, 1) * it->granule + value % it->granule;
+}
+
+/* A graph has one offset more than vertices, and may store each edge twice. */
+static bool is_large_length(const Shrinking *it, int64_t value) {
+    return value * SHORTEST_SHARE >= it->size &&
+           (main_run_has_length(it->run, value) || main_run_has_length(it->run, value + 1) ||
+            main_run_has_length(it->run, 2 * value));
+}
+
+/* A constant follows the size if it is a length, the number of blocks, or the size's logarithm. */
+static void consider(Shrinking *it, const char *name, Span definition) {
+    for (size_t i = 0; i < it->count; i++)
+        if (text_equal(it->defines[i].name, name))
+            return;
+    const int64_t value = value_of(it->unit, definition, name);
+    if (value == 0 || it->count == MOST_DEFINES || unit_define(it->unit, name))
+        return;
+    const bool is_grid = name_has(name, "blocks grid") && value > LARGEST_BLOCK && it->size % value == 0,
+               is_logarithm = value < 40 && it->size == (int64_t)1 << value;
+    if (is_grid || is_logarithm || is_large_length(it, value))
+        it->defines[it->count++] =
+            (Define){name, arena_format(it->unit->arena, "%" PRId64,
+                                        is_logarithm ? value - it->halvings : shrunk(it, value))};
+}
+
+static void find_defines(Shrinking *it) {
+    const Span all = tokens_span(it->unit->tokens);
+    for (const Token *token = all.begin; token < all.end; token++) {
+        if (token->macro)
+            consider(it, token->macro, (Span){token, token + token->span});
+        if (token->kind == TOKEN_WORD && is(token + 1, "="))
+            consider(it, token->text, (Span){token + 2, skip_until(token + 2, ", ;")});
+    }
 }
 
 /* Returns NULL if the copy cannot be built. */
-static char *build_with(const Unit *unit, Define define, Error *error) {
+static char *build_with(const Shrinking *it, Error *error) {
+    const Unit *unit = it->unit;
     Reading reading = unit->reading;
     Define *defines = NULL;
     reading.define_count = 0;
-    for (size_t i = 0; i <= unit->reading.define_count; i++)
+    for (size_t i = 0; i < unit->reading.define_count + it->count; i++)
         *PUSH(unit->arena, defines, reading.define_count) =
-            i < unit->reading.define_count ? unit->reading.defines[i] : define;
+            i < it->count ? it->defines[i] : unit->reading.defines[i - it->count];
     reading.defines = defines;
     Unit copy;
     return unit_read(unit->arena, reading, &copy, error)
@@ -48,35 +101,48 @@ static char *build_with(const Unit *unit, Define define, Error *error) {
                : NULL;
 }
 
-bool main_run_smaller(const Examination *exam, MainRun *run, Error *error) {
-    if (!run->is_partly_run || run->exam.main.status != STATUS_SKIPPED || run->exam.main_was_supplied ||
-        exam->sweep->workload->size_count > 1)
-        return true;
-    int64_t size = 0;
+/* Sets `*is_too_large` if the copy is still cut short. */
+static bool run_copy(const Examination *exam, int64_t wanted, MainRun *run, bool *is_too_large,
+                     Error *error) {
+    Shrinking it = {exam->unit, run, .granule = wanted > WHOLE_TILES ? WHOLE_TILES : LARGEST_BLOCK};
     for (int i = 0; i < MAX_ARRAYS; i++)
-        size = run->lengths[i] > size ? run->lengths[i] : size;
-    /* The smaller size is a power of two, or a multiple of a block, exactly if the file's own is. */
-    const int64_t smaller =
-        (size & (size - 1)) == 0 ? SMALLER_POWER : 2 * (int64_t)WHOLE_TILES + size % WHOLE_TILES;
-    const char *name = smaller < size ? name_of_size(exam->unit, size) : NULL;
-    if (!name || unit_define(exam->unit, name))
-        return true;
-    char *module =
-        build_with(exam->unit, (Define){name, arena_format(exam->unit->arena, "%" PRId64, smaller)}, error);
+        it.size = pb_max(it.size, run->lengths[i]);
+    while (it.size >> (it.halvings + 1) >= wanted)
+        it.halvings++;
+    *is_too_large = it.halvings == 0;
+    if (it.halvings > 0)
+        find_defines(&it);
+    char *module = it.count > 0 ? build_with(&it, error) : NULL;
     if (!module)
-        return error->status != EXIT_MACHINE;
+        return it.count == 0 || error->status != EXIT_MACHINE;
     MainRun other;
     const bool ran = main_run(exam, &(Invocation){.module = module, .is_smaller = true}, &other, error);
     free(module);
-    /* Another constant may have to agree with this one, so a fault of the copy proves nothing. */
-    if (ran && (other.exam.main.status == STATUS_OK || other.has_wrong_values)) {
-        main_run_replace(run, &other);
-        result_add_note(&run->exam.main,
-                        "Note: Its values were judged in a copy with %s=%" PRId64 ". At its own %" PRId64
-                        ", only some blocks ran.",
-                        name, smaller, size);
-    } else {
+    *is_too_large = other.is_partly_run && other.exam.main.status == STATUS_SKIPPED;
+    /* Another constant may have to agree with these, so a fault of the copy proves nothing. */
+    if (!ran || (other.exam.main.status != STATUS_OK && !other.has_wrong_values)) {
         result_free(&other.exam.main);
+        return ran;
     }
-    return ran;
+    main_run_replace(run, &other);
+    Text values = {0};
+    for (size_t i = 0; i < it.count; i++)
+        text_add(&values, "%s%s=%s", i > 0 ? " " : "", it.defines[i].name, it.defines[i].value);
+    result_add_note(&run->exam.main,
+                    "Note: Its values were judged in a copy with %s. At its own %" PRId64
+                    ", only some blocks ran.",
+                    values.data, it.size);
+    text_free(&values);
+    return true;
+}
+
+bool main_run_smaller(const Examination *exam, MainRun *run, Error *error) {
+    const PbForms *forms = pb_forms_of(exam->sweep->workload);
+    if (!run->is_partly_run || run->exam.main.status != STATUS_SKIPPED || run->exam.main_was_supplied ||
+        (exam->sweep->workload->size_count > 1 && !forms->work_items))
+        return true;
+    bool ok = true, is_too_large = true;
+    for (int i = 0; ok && is_too_large && i < (forms->iterates ? PB_COUNT(iterated_sizes) : 1); i++)
+        ok = run_copy(exam, forms->iterates ? iterated_sizes[i] : SMALLER_SIZE, run, &is_too_large, error);
+    return ok;
 }

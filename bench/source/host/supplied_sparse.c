@@ -99,11 +99,13 @@ bool main_run_on_sparse_texts(const Examination *exam, Invocation invocation, Ma
     }
     if (!chosen.form || run->exam.main.status != STATUS_OK)
         return true;
+    /* The form is now known to be right, so any failure of a kernel counts. */
     MainRun other;
     chosen.sample = sparse_sample(exam->unit->arena, LONG_SIZE);
     const bool ran = run_trial(&chosen, &other, error);
     if (ran && has_understood(&chosen, &other) &&
-        (other.overfills_block || (is_own_failure(&other) && other.failure != FINDING_LAUNCH)))
+        (other.overfills_block || other.has_wrong_values ||
+         (other.failure >= FINDING_KERNEL_FAULT && other.failure <= FINDING_UNSET)))
         main_run_replace(run, &other);
     else
         result_free(&other.exam.main);

@@ -7,7 +7,7 @@
 bool unit_reads_files(const Unit *unit) {
     const Span all = tokens_span(unit->tokens);
     for (const Token *token = all.begin; token < all.end; token++)
-        if (is_any(token, "freopen open ifstream fstream fread stbi_load") ||
+        if (is_any(token, "freopen open ifstream fstream fread stbi_load wbImport") ||
             (is(token, "fopen") && !span_find((Span){token, skip_group(token + 1)}, "\"w\" \"wb\" \"a\"")))
             return true;
     return false;

@@ -76,8 +76,9 @@ static const char *type_argument(const Inference *inferred, const TemplateArgume
     const PbWorkload *workload = inferred->sweep->workload;
     const PbProblem problem = sweep_problem(inferred->sweep, 0);
     PbBuffer buffers[PB_MAX_BUFFERS];
-    workload->buffers(workload, &problem, buffers);
-    return element_name(buffers[0].type);
+    const int count = workload->buffers(workload, &problem, buffers);
+    /* A sparse matrix's first buffers hold indices. */
+    return element_name(buffers[pb_forms_of(workload)->input_texts ? count - 1 : 0].type);
 }
 
 bool find_template_arguments(Inference *inferred, int guess) {

@@ -64,6 +64,15 @@ static const char *own_header(Arena *arena, const char *folder, const char *name
                                                                              : existing(arena, folder, name);
 }
 
+static const char *stand_in_for(const Flattener *flattener, const char *name) {
+    if (!flattener->reading->stand_ins || !word_in(name, flattener->reading->stand_ins))
+        return NULL;
+    char *folder = path_of_data("bench/source/adapter/stand_ins");
+    const char *found = folder ? existing(flattener->arena, folder, name) : NULL;
+    free(folder);
+    return found;
+}
+
 /* Looks for a header beside the including file, then in the -I folders, then in usual folders such as
  * include/. */
 static const char *find_header(const Flattener *flattener, const char *from, const char *name,
@@ -82,7 +91,7 @@ static const char *find_header(const Flattener *flattener, const char *from, con
             found =
                 own_header(flattener->arena, arena_format(flattener->arena, "%s/%s", folder, usual[i]), name);
     free(folder);
-    return found;
+    return found ? found : stand_in_for(flattener, path_name(name));
 }
 
 /* nvcc copies the file's name into PTX unescaped, so bytes that would be syntax errors there become '_'. */

@@ -18,6 +18,7 @@ typedef struct Reading {
     size_t define_count;
     int arch;             /* compute capability times ten; 0 for the CPU device */
     bool adds_companions; /* each header's own source file, such as graph.cpp for graph.h, follows the file */
+    const char *stand_ins; /* the headers that adapter/stand_ins/ may supply if they are missing, or NULL */
 } Reading;
 
 typedef enum DeclarationKind {

@@ -53,7 +53,7 @@ Finding *call_report(FindingKind kind, Severity severity, const char *format, ..
      * verdict. */
     const bool may_follow_from_values =
         kind == FINDING_KERNEL_FAULT
-            ? !runtime.options.addresses_ignore_values || strstr(message, "assertion")
+            ? !runtime.options.addresses_ignore_values || runtime.has_failed_assertion
             : kind == FINDING_HOST_ASSERT || kind == FINDING_HOST_CRASH;
     if (runtime.report->partly_run && may_follow_from_values) {
         const size_t length = strlen(message);

@@ -71,8 +71,10 @@ static cudaError_t error_of(const Fault *fault) {
         return cudaErrorIllegalAddress;
     case FAULT_MISALIGNED:
         return cudaErrorMisalignedAddress;
+    case FAULT_ASSERT:
+        return cudaErrorAssert;
     default:
-        return strstr(fault->what.text, "assertion") ? cudaErrorAssert : cudaErrorLaunchFailure;
+        return cudaErrorLaunchFailure;
     }
 }
 
@@ -91,6 +93,7 @@ cudaError_t kernel_faults_report(const PbKernelCall *call, const GridOutcome *ou
                     (int)(where - what), what, diagnosis.place.text, where + strlen(unmapped),
                     diagnosis.cure);
     } else {
+        runtime.has_failed_assertion = fault->kind == FAULT_ASSERT;
         call_report(FINDING_KERNEL_FAULT, SEVERITY_FAILURE, "In %s, %s.", call->kernel, what);
     }
     return error_of(fault);

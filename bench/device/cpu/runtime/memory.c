@@ -98,6 +98,12 @@ static cudaError_t release(const char *call, void *pointer) {
     if (allocation->freed)
         return call_refuse(cudaErrorInvalidValue, FINDING_BAD_FREE,
                            "%s was given %s a second time. Free it once.", call, name.text);
+    if (allocation->range.kind == MEMORY_SYMBOL) {
+        call_report(FINDING_BAD_FREE, SEVERITY_WARNING,
+                    "%s was given the variable %s, and only returns an error. Leave the call out.", call,
+                    name.text);
+        return cudaErrorInvalidValue;
+    }
     if (!freeing_call(allocation))
         return call_refuse(cudaErrorInvalidValue, FINDING_BAD_FREE,
                            "%s was given %s, which this code did not allocate. Leave the call out.", call,

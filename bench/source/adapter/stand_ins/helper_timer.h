@@ -1,0 +1,13 @@
+// Stands in for the stopwatch of NVIDIA's samples, where a program's own copy is missing. It always reads 1
+// ms.
+#pragma once
+
+struct StopWatchInterface {};
+
+#define sdkCreateTimer(timer) ((void)(timer))
+#define sdkDeleteTimer(timer) ((void)(timer))
+#define sdkStartTimer(timer) ((void)(timer))
+#define sdkStopTimer(timer) ((void)(timer))
+#define sdkResetTimer(timer) ((void)(timer))
+#define sdkGetTimerValue(timer) 1.0F
+#define sdkGetAverageTimerValue(timer) 1.0F
