@@ -34,6 +34,7 @@ typedef struct PbSignature {
     bool is_square;           /* all the sizes that it does not pin are equal */
     bool names_vary;          /* people give these names to different sizes, so a name rules nothing out */
     bool needs_names;         /* each argument must be named for its number */
+    bool needs_vectors;       /* it has no size, which only std::vector arguments can then give */
 } PbSignature;
 
 /* A parameter that a file may fix, as in #define BLUR_SIZE 3. Values are tried until the file's answer fits.
@@ -125,6 +126,7 @@ typedef struct PbForms {
     const char *opacity;            /* a parameter whose second choice makes the fourth channel 255 */
     const char *centre, *neighbour; /* a stencil's coefficients */
     const char *section;            /* the length of the pieces that are each worked on alone */
+    const char *key_bits; /* the bits in which keys differ, for a program whose passes suit its own keys */
     /* The number of coefficients that a kernel may take in place of `centre` and `neighbour`. */
     int stencil_points;
 
@@ -167,6 +169,9 @@ typedef struct PbForms {
     /* Settings under which code may do without the first buffer, as an ELL kernel does without row lengths.
      */
     const char *without_first_input;
+    /* The names of an array that may come beside the first buffer's offsets, with the difference of each two.
+     */
+    const char *length_words;
     bool may_have_private_copies; /* a kernel may take an output with room for one copy for each block */
     bool has_filter; /* one input is small, and a launcher may find it in constant memory already */
     /* The byte with which a caller may have filled the output, where that is not 0: a search starts from -1.

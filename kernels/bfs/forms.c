@@ -11,6 +11,7 @@ static const PbSignature signatures[] = {
     {.numbers = {{"vertices", VERTEX_WORDS}, {"edges", EDGE_WORDS}}},
     {.numbers = {{"vertices", VERTEX_WORDS}, {"0", "source src start root"}}},
     {.numbers = {{"vertices", VERTEX_WORDS}, {"edges", EDGE_WORDS}, {"0", "source src start root"}}},
+    {.numbers = {{"0", "source src start root"}}, .needs_names = true, .needs_vectors = true},
     {.function = NULL},
 };
 
@@ -52,8 +53,9 @@ const PbForms pb_forms_bfs = {
     .parameters = "const int *offsets, const int *targets, int *level, int vertices",
     .kernel_words = "bfs",
     .signatures = signatures,
-    .buffer_words = {"ptr ptrs row offsets", "dst col edges neighbors neighbours adj",
+    .buffer_words = {"ptr ptrs row offset offsets", "dst col edges neighbors neighbours adj adjacency",
                      "levels dist distance distances label labels cost depth"},
+    .length_words = "degree degrees size sizes count counts length lengths",
     .iterates = true,
     .output_starts_as_byte = 0xFF,
     .related = related,

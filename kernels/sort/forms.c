@@ -18,6 +18,7 @@ const PbForms pb_forms_sort = {
     .kernel_words = "sort radix bitonic",
     .signatures = signatures,
     .related = related,
+    .key_bits = "bits",
     .may_work_in_place = true,
     .may_overwrite_input = true,
     .iterates = true,

@@ -128,6 +128,8 @@ int main() {
 }
 CU
 sed 's|own\[255\]|own[255 + (delay < 0)]|; s|cudaDeviceS|total<<<1, 1>>>(in, sum, -1), &|' large/right.cu >large/overrun.cu
+sed 's|#define N (1 << 22)|#define BLOCKS 16384\n#define N (BLOCKS * 256)|; s|N / 256, 1|BLOCKS, 1|' large/right.cu >large/grid.cu
 check 1 large --as reduction --out sums
 verdict overrun.cu:main && has out 'fault: In total' && has out 'index 256'
 holds sums/results.json 'any(.results[]; .variant == "right.cu:main" and .status == "ok" and (.notes | contains("N=2097152")))'
+holds sums/results.json 'any(.results[]; .variant == "grid.cu:main" and .status == "ok" and (.notes | contains("BLOCKS=8192")))'

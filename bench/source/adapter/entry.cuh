@@ -38,26 +38,36 @@ static inline PbAnyPointer pb_unread_number() {
 // Holds a std::vector that a function takes by value or by reference.
 template <typename Vector>
 struct PbVector {
-    using Element = typename Vector::value_type;
     Vector value;
+};
 
-    PbVector(const void *from, size_t count)
-        : value(static_cast<const Element *>(from), static_cast<const Element *>(from) + count) {}
+template <typename Vector>
+struct PbVector<const Vector> : PbVector<Vector> {};
 
-    void copy_to(void *to, size_t count) const {
-        memcpy(to, value.data(), (count < value.size() ? count : value.size()) * sizeof(Element));
+template <typename Vector>
+struct PbVector<Vector &> : PbVector<Vector> {};
+
+// Empties a vector at the end of its scope, since a PbBlank's members are never destroyed.
+template <typename Vector>
+struct PbFilledVector {
+    Vector &vector;
+
+    ~PbFilledVector() {
+        Vector().swap(vector);
     }
 };
 
 template <typename Vector>
-struct PbVector<const Vector> : PbVector<Vector> {
-    using PbVector<Vector>::PbVector;
-};
+PbFilledVector<Vector> pb_fill_vector(Vector &vector, const void *from, size_t count) {
+    const auto *first = static_cast<const typename Vector::value_type *>(from);
+    vector.assign(first, first + count);
+    return {vector};
+}
 
 template <typename Vector>
-struct PbVector<Vector &> : PbVector<Vector> {
-    using PbVector<Vector>::PbVector;
-};
+void pb_copy_vector(const Vector &vector, void *to, size_t count) {
+    memcpy(to, vector.data(), (count < vector.size() ? count : vector.size()) * sizeof *vector.data());
+}
 
 // Holds a struct that a function takes by value, by reference or through a pointer.
 template <typename T>
@@ -133,6 +143,17 @@ struct PbStaged {
         cudaMalloc(&device, count * sizeof(Theirs));
         cudaMemcpy(device, host, count * sizeof(Theirs), cudaMemcpyHostToDevice);
         return PbAnyPointer{device};
+    }
+
+    // Gives the difference of each two of the first buffer's offsets.
+    PbAnyPointer fill_with_lengths(const PbLaunch *launch, bool is_on_host) {
+        const PbAnyPointer pointer = fill(launch, 0, is_on_host, true);
+        count--;
+        for (size_t i = 0; i < count; i++)
+            host[i] = ours[i + 1] - ours[i];
+        if (device)
+            cudaMemcpy(device, host, count * sizeof(Theirs), cudaMemcpyHostToDevice);
+        return pointer;
     }
 
     void read_back(const PbLaunch *launch, int buffer) {

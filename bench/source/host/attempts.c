@@ -83,6 +83,9 @@ static const char *doubt_about_failure(const Examination *exam, const Entry *ent
         return "its coefficients are not known; --param states them";
     if (!entry->is_named && entry_takes_vectors(entry))
         return "its caller may have to prepare its vectors in some way";
+    for (size_t i = 0; i < entry->parameter_count; i++)
+        if (binding->arguments[i].holds_lengths)
+            return "only its name says that one array holds the lengths of the lists";
     if (!entry->is_named && fills_its_input(entry, binding))
         return "it fills its input itself";
     return binding->guesses_settings ? "its block or another setting was a guess; --bind NAME=VALUE states it"

@@ -2,6 +2,9 @@
 #include "bench/source/host/calls.h"
 #include "bench/source/host/examination.h"
 
+static const char takes_several_launches[] =
+    "one launch does not do this job, so it takes an entry function or a `main` to test it. `pmpp-bench new` prints one.";
+
 Entry *bare_kernels_find(Examination *exam, size_t *count) {
     Entry *all = NULL;
     *count = 0;
@@ -24,11 +27,14 @@ Entry *bare_kernels_find(Examination *exam, size_t *count) {
                        inferred->name,
                        .kernel = inferred,
                        .observed_block = launched ? launched->block : (PbDim3){0}};
-        if (pb_forms_of(exam->sweep->workload)->iterates)
-            entry.question =
-                "one launch cannot do this job, so it takes an entry function or a `main` to test it. `pmpp-bench new` prints one.";
-        else
+        /* A job that usually takes many launches may take one, if the file has no other kernel and no other
+         * verdict. */
+        const bool iterates = pb_forms_of(exam->sweep->workload)->iterates;
+        if (!iterates ||
+            (exam->inference_count == 1 && exam->main.status == STATUS_SKIPPED && exam->entry_count == 0))
             entry_bind(&entry, &exam->problem);
+        if (iterates && entry.binding_count == 0)
+            entry.question = takes_several_launches;
         *PUSH(exam->unit->arena, all, *count) = entry;
     }
     return all;
@@ -67,6 +73,11 @@ bool bare_kernels_examine(Examination *exam, const Entry *entries, const BuiltMo
         ExaminedEntry *it = PUSH(arena, exam->bare_kernels, exam->bare_kernel_count);
         if (!entry_examine(exam, &entries[i], &modules[i], it, error))
             return false;
+        if (pb_forms_of(exam->sweep->workload)->iterates && !it->compile_error) {
+            it->question = it->pilot.score == RIGHT_NOWHERE ? takes_several_launches : NULL;
+            it->doubt =
+                "it may be meant for some sizes only, or as one step; an entry function such as `solve` would show which";
+        }
         if (it->question || it->compile_error || it->pilot.score > RIGHT_NOWHERE || it->pilot.needs_gpu)
             continue;
         const int suits = name_suits_workload(it->name, exam->sweep->workload);

@@ -75,7 +75,8 @@ static void try_signature(Search *search, const PbSignature *signature, Binding 
     while (count < PB_MAX_NUMBERS && signature->numbers[count].formula)
         count++;
     PbProblem pins = {0};
-    if (count != search->count || !settings_apply(entry->sweep, signature->settings, &binding.problem) ||
+    if (count != search->count || (signature->needs_vectors && !entry_takes_vectors(entry)) ||
+        !settings_apply(entry->sweep, signature->settings, &binding.problem) ||
         !settings_apply(entry->sweep, signature->settings, &pins))
         return;
     for (int i = 0; i < entry->sweep->workload->size_count; i++)
@@ -280,6 +281,8 @@ const char *binding_describe(const Entry *entry, const Binding *binding) {
             text_add(&text, "%s and then ", buffers[it->starts_as].name);
         text_add(&text, "%s%s",
                  it->buffer != NONE                      ? buffers[it->buffer].name
+                 : it->holds_lengths                     ? "the lengths"
+                 : entry->is_unused[i]                   ? "an empty vector"
                  : it->is_scratch                        ? "scratch memory"
                  : text_equal(it->formula, TIME_FORMULA) ? "a number that is not read"
                  : strstr(it->formula, "pb_divisor")     ? "a factor of n"

@@ -1,9 +1,5 @@
 #include "bench/source/host/calls.h"
 
-#include "bench/base/memory.h"
-
-#include <stdlib.h>
-
 enum { MAX_CALL_DEPTH = 4 };
 
 bool is_host_function(const Declaration *it) {
@@ -19,19 +15,6 @@ const Declaration *host_function_named(const Unit *unit, const char *name) {
     return NULL;
 }
 
-/* A header such as a test framework's has thousands of declarations, so they are sorted by name. */
-typedef struct NameIndex {
-    struct IndexedName {
-        const char *name;
-        size_t declaration;
-    } * items;
-    size_t count;
-} NameIndex;
-
-static int compare_names(const void *a, const void *b) {
-    return strcmp(((const struct IndexedName *)a)->name, ((const struct IndexedName *)b)->name);
-}
-
 static size_t first_named(const NameIndex *index, const char *name) {
     size_t low = 0;
     for (size_t high = index->count; low < high;) {
@@ -44,7 +27,8 @@ static size_t first_named(const NameIndex *index, const char *name) {
     return low;
 }
 
-static void reach(const Unit *unit, const NameIndex *index, const Declaration *from, bool *reached) {
+static void reach(const Unit *unit, const Declaration *from, bool *reached) {
+    const NameIndex *index = &unit->by_name;
     for (const Token *token = from->all.begin; token < from->all.end; token++)
         for (size_t i = first_named(index, token->text); i < index->count && is(token, index->items[i].name);
              i++) {
@@ -52,22 +36,13 @@ static void reach(const Unit *unit, const NameIndex *index, const Declaration *f
             if (reached[found])
                 continue;
             reached[found] = true;
-            reach(unit, index, &unit->declarations.items[found], reached);
+            reach(unit, &unit->declarations.items[found], reached);
         }
 }
 
 bool *declarations_reached(const Unit *unit, const Declaration *function) {
-    NameIndex index = {xcalloc(unit->declarations.count + 1, sizeof *index.items), 0};
-    for (size_t i = 0; i < unit->declarations.count; i++) {
-        const Declaration *it = &unit->declarations.items[i];
-        if (it->name_count > 0 && it->kind != DECLARES_USING)
-            index.items[index.count++] = (struct IndexedName){
-                it->names[it->kind == DECLARES_FUNCTION ? it->name_count - 1 : 0]->text, i};
-    }
-    qsort(index.items, index.count, sizeof *index.items, compare_names);
     bool *reached = arena_alloc(unit->arena, unit->declarations.count);
-    reach(unit, &index, function, reached);
-    free(index.items);
+    reach(unit, function, reached);
     return reached;
 }
 

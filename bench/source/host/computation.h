@@ -12,8 +12,10 @@ typedef struct Computation {
     int line;                         /* the source line of the copy to the host */
     const RecordedLaunch **launches;
     size_t launch_count;
-    ArraySet arrays;   /* the arrays that the launches use */
-    ArraySet prepared; /* the arrays that earlier launches filled, which count as uploaded */
+    ArraySet arrays;                    /* the arrays that the launches use */
+    ArraySet prepared;                  /* the arrays that earlier launches filled, which count as uploaded */
+    int downloads;                      /* the pieces in which it is copied back */
+    bool has_steps_downloaded, is_last; /* `is_last`: nothing is copied from the array later */
     bool repeats, is_partly_run, takes_reals;
 } Computation;
 

@@ -57,6 +57,27 @@ static void add_computation(Arena *arena, const Recording *recording, Computatio
         *PUSH(arena, all->items, all->count) = it;
 }
 
+static bool is_launched_among(const Recording *recording, const char *kernel, int from, int to) {
+    for (int i = from; i < to; i++)
+        if (*kernel && text_equal(recording->launches[i].kernel, kernel))
+            return true;
+    return false;
+}
+
+/* Whether a download only shows how far the work has come, as when a sort prints its keys after each pass.
+ * The same kernels then carry on from it, and do not start again from an input. */
+static bool is_carried_on(const Recording *recording, const Download *download) {
+    const int next = download->launches_before, count = recording->launch_count;
+    if (next == 0 || next >= count)
+        return false;
+    const RecordedLaunch *launch = &recording->launches[next];
+    const ArraySet inputs = launch->arrays & ~written_arrays(recording);
+    return inputs == 0 && launch->arrays & array_bit(download->array) &&
+           launch->fresh_bytes < recording->arrays[download->array].bytes &&
+           (is_launched_among(recording, launch->kernel, 0, next) ||
+            is_launched_among(recording, launch[-1].kernel, next, count));
+}
+
 /* A program with streams downloads its output piece by piece, so pieces that follow each other are one
  * result. */
 static void add_downloads(Arena *arena, const Recording *recording, int array, Computations *all) {
@@ -68,14 +89,20 @@ static void add_downloads(Arena *arena, const Recording *recording, int array, C
             continue;
         if (open.downloaded_bytes > 0 && it->offset != open.offset + open.downloaded_bytes) {
             add_computation(arena, recording, open, from, to, all);
-            open.downloaded_bytes = 0;
+            open = (Computation){.output = array};
             from = to;
+        }
+        if (is_carried_on(recording, it)) {
+            open.has_steps_downloaded = true;
+            continue;
         }
         open.offset = open.downloaded_bytes > 0 ? open.offset : it->offset;
         open.downloaded_bytes += it->bytes;
+        open.downloads++;
         open.line = it->line;
         to = it->launches_before;
     }
+    open.is_last = true;
     if (open.downloaded_bytes > 0)
         add_computation(arena, recording, open, from, to, all);
 }

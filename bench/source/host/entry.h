@@ -17,6 +17,7 @@ typedef struct EntryArgument {
     int starts_as;       /* the input that an in-place function finds in this output, or NONE */
     const char *formula; /* the C expression that is passed for a number */
     bool is_scratch;     /* the pointer gets scratch memory, not one of the workload's buffers */
+    bool holds_lengths;  /* it gets the differences of the first buffer's offsets */
 } EntryArgument;
 
 /* The launch that we generate for a bare kernel, so that it can be tested like an entry function. */
@@ -56,7 +57,9 @@ typedef struct Entry {
     bool uploads_struct; /* it is a kernel that takes a pointer to a struct, which must be in device memory */
     bool is_on_host[MAX_ENTRY_PARAMETERS];
     bool is_vector[MAX_ENTRY_PARAMETERS]; /* a std::vector, which counts as a pointer to host memory */
-    Binding *bindings;                    /* the likeliest first */
+    bool
+        is_unused[MAX_ENTRY_PARAMETERS]; /* such a vector that the function never names; it is passed empty */
+    Binding *bindings;                   /* the likeliest first */
     size_t binding_count;
     const char *question; /* the reason why no binding was found, or NULL */
 } Entry;

@@ -127,6 +127,13 @@ typedef struct CallText {
     Text before, arguments, after;
 } CallText;
 
+/* The vector that is passed for a parameter, or that is a member of the struct that is. */
+static const char *vector_name(const Entry *entry, size_t index) {
+    const Argument *it = &entry->parameters[index];
+    return it->owner ? arena_format(entry->unit->arena, "struct%d.blank.value.%s", it->position, it->member)
+                     : arena_format(entry->unit->arena, "vector%zu.value", index);
+}
+
 static const char *pointer_for(CallText *call, const Entry *entry, const Binding *binding, size_t position) {
     const PbWorkload *workload = entry->sweep->workload;
     const EntryArgument *argument = &binding->arguments[position];
@@ -165,20 +172,12 @@ static const char *pointer_for(CallText *call, const Entry *entry, const Binding
         "        static PbStaged<%s, %s> staged%zu;\n        const PbAnyPointer pointer%zu = staged%zu.fill(launch, %d, %d, %d);\n",
         ours, is_converted ? type_name(entry->unit->arena, type) : ours, position, position, position, index,
         entry->is_on_host[position], is_updated);
-    if (entry->is_vector[position])
-        text_add(
-            &call->before,
-            "        PbVector<PbParameter<0, void (*)(%s)>::Type> vector%zu(staged%zu.host, staged%zu.count);\n",
-            span_text(entry->unit->arena,
-                      parameter_at(entry->function, entry->parameters[position].position)),
-            position, position, position);
     if (entry->is_vector[position] && pb_is_checked(buffer))
-        text_add(&call->after, "        vector%zu.copy_to(staged%zu.host, staged%zu.count);\n", position,
-                 position, position);
+        text_add(&call->after, "        pb_copy_vector(%s, staged%zu.host, staged%zu.count);\n",
+                 vector_name(entry, position), position, position);
     if (pb_is_checked(buffer))
         text_add(&call->after, "        staged%zu.read_back(launch, %d);\n", position, index);
-    return arena_format(entry->unit->arena, entry->is_vector[position] ? "vector%zu.value" : "pointer%zu",
-                        position);
+    return arena_format(entry->unit->arena, "pointer%zu", position);
 }
 
 /* Returns the <<< >>> of a bare kernel. Its grid covers the workload's `work_items`, or else its sizes. */
@@ -206,6 +205,13 @@ static const char *launch_text(const Entry *entry, const Binding *binding) {
 static const char *value_of(CallText *call, const Entry *entry, const Binding *binding, size_t index) {
     if (binding->arguments[index].buffer != NONE)
         return pointer_for(call, entry, binding, index);
+    if (binding->arguments[index].holds_lengths) {
+        text_add(
+            &call->before,
+            "        static PbStaged<int, int> staged%zu;\n        const PbAnyPointer pointer%zu = staged%zu.fill_with_lengths(launch, %d);\n",
+            index, index, index, entry->is_on_host[index]);
+        return arena_format(entry->unit->arena, "pointer%zu", index);
+    }
     if (!binding->arguments[index].is_scratch)
         return binding->arguments[index].formula;
     text_add(
@@ -215,22 +221,47 @@ static const char *value_of(CallText *call, const Entry *entry, const Binding *b
     return arena_format(entry->unit->arena, "PbAnyPointer{scratch%zu}", index);
 }
 
+/* Offsets that come with lengths have no element for the end of the last list. */
+static void fill_vector(CallText *call, const Entry *entry, const Binding *binding, size_t index) {
+    if (entry->is_unused[index])
+        return;
+    bool lacks_last = false;
+    for (size_t i = 0; i < entry->parameter_count; i++)
+        lacks_last |= binding->arguments[i].holds_lengths && binding->arguments[index].buffer == 0;
+    value_of(call, entry, binding, index);
+    text_add(&call->before,
+             "        const auto filled%zu = pb_fill_vector(%s, staged%zu.host, staged%zu.count - %d);\n",
+             index, vector_name(entry, index), index, index, lacks_last);
+}
+
 /* Adds the argument for one declared parameter. A struct starts as zeros, and gets the members that are used.
  */
 static void add_argument(CallText *call, const Entry *entry, const Binding *binding, int position) {
     const Argument *first = entry->parameters, *end = first + entry->parameter_count;
-    for (const Argument *it = first; it < end; it++)
-        if (it->position == position && !it->owner) {
-            text_add(&call->arguments, "%s", value_of(call, entry, binding, (size_t)(it - first)));
-            return;
+    for (const Argument *it = first; it < end; it++) {
+        const size_t index = (size_t)(it - first);
+        if (it->position != position || it->owner)
+            continue;
+        if (entry->is_vector[index]) {
+            text_add(&call->before, "        PbVector<%s> vector%zu;\n", parameter_type(entry, position),
+                     index);
+            fill_vector(call, entry, binding, index);
         }
+        text_add(&call->arguments, "%s",
+                 entry->is_vector[index] ? vector_name(entry, index) : value_of(call, entry, binding, index));
+        return;
+    }
     text_add(&call->before, "        PbStruct<%s> struct%d;\n", parameter_type(entry, position), position);
-    for (const Argument *it = first; it < end; it++)
-        if (it->position == position) {
-            const char *value = value_of(call, entry, binding, (size_t)(it - first));
+    for (const Argument *it = first; it < end; it++) {
+        const size_t index = (size_t)(it - first);
+        if (it->position == position && entry->is_vector[index]) {
+            fill_vector(call, entry, binding, index);
+        } else if (it->position == position) {
+            const char *value = value_of(call, entry, binding, index);
             text_add(&call->before, "        pb_set(struct%d.blank.value.%s, %s%s);\n", position, it->member,
                      value, it->type.pointers > 0 ? ".address" : "");
         }
+    }
     text_add(&call->arguments, "struct%d.argument(%d)", position, entry->kernel != NULL);
 }
 
@@ -318,7 +349,8 @@ EntryCode entry_code(const Entry *entry, const Binding *only) {
         if (it->kind == DECLARES_FUNCTION && !it->is_kernel && !it->is_device && copy_keeps(&copy, it))
             adapt_host_function(&copy, it, it == entry->function, is_queued);
     for (size_t i = 0; i < entry->parameter_count; i++)
-        code.waits |= entry->is_on_host[i] || entry->uploads_struct;
+        code.waits |=
+            entry->is_on_host[i] || entry->uploads_struct || entry->bindings->arguments[i].holds_lengths;
     Text text = {0};
     text_add(&text, "#include \"" ADAPTER_HEADER "\"\n#include \"bench/source/adapter/entry.cuh\"\n");
     text_add_copy(&text, &copy);

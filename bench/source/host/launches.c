@@ -165,10 +165,11 @@ static void add_launches_of(Entry *entry, Binding binding, PbDim3 block) {
     bool is_told_size = false;
     for (size_t i = 0; i < entry->parameter_count; i++)
         is_told_size |= binding.arguments[i].formula != NULL;
-    const bool has_blocks = names_member(entry->kernel, "blockIdx", "x") || !forms->section;
+    const bool has_blocks =
+        names_member(entry->kernel, "blockIdx", "x") || !(forms->section || forms->iterates);
     /* A kernel that never reads blockIdx may cover any length with `for (i = threadIdx.x; i < n; i +=
      * blockDim.x)`. */
-    if (!has_blocks && is_told_size && !shared_extent(entry->kernel))
+    if (!has_blocks && is_told_size && !forms->iterates && !shared_extent(entry->kernel))
         add_launch(entry, binding, (KernelLaunch){block, {0}, false});
     for (int i = 0; i < tiles.count; i++) {
         const int64_t tile = tiles.items[i];

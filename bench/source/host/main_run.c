@@ -151,6 +151,15 @@ static void blame_run(MainRun *run, const RuntimeReport *report, const Finding *
                                 pb_volume(row->grid) == 1 && pb_volume(row->block) > MAX_THREADS;
 }
 
+/* A crash on a text that we made up is no verdict, but it may be the program's own test that calls `abort()`.
+ */
+static bool aborts_on_wrong_values(MainTrial *trial, MainRun *run, const Finding *failure) {
+    if (failure->kind != FINDING_HOST_CRASH || trial->recording->launch_count == 0)
+        return false;
+    main_judge_values(trial);
+    return run->has_wrong_values = status_is_failure(trial->exam->main.status);
+}
+
 static void settle(MainTrial *trial, MainRun *run, const RuntimeReport *report) {
     Examination *exam = trial->exam;
     const Finding *failure = first_failure(exam, report), *lack = runtime_first(report, SEVERITY_NO_VERDICT);
@@ -180,9 +189,10 @@ static void settle(MainTrial *trial, MainRun *run, const RuntimeReport *report) 
         text_set(&exam->main.diagnosis.pattern, "never_launched");
         text_set(&exam->main.diagnosis.hint,
                  "Launch the kernel between the copies: kernel<<<grid, block>>>(...).");
-    } else if (failure && !is_own_test) {
+    } else if (failure && !is_own_test &&
+               !(trial->invocation->may_be_misread && aborts_on_wrong_values(trial, run, failure))) {
         blame_run(run, report, failure);
-    } else {
+    } else if (!run->has_wrong_values) {
         main_judge_values(trial);
         run->has_wrong_values = status_is_failure(exam->main.status);
     }

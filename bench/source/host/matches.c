@@ -3,9 +3,17 @@
 #include "bench/source/host/computation.h"
 #include "bench/source/infer/steps.h"
 
+#include <inttypes.h>
 #include <math.h>
 
-enum { MAX_SIDES = 20, SEARCHED_COUNTS = 2, MAX_MATCHES = 200, SIDE_POINTS = 4, NAME_POINTS = 8 };
+enum {
+    MAX_SIDES = 20,
+    SEARCHED_COUNTS = 2,
+    MAX_MATCHES = 200,
+    SIDE_POINTS = 4,
+    NAME_POINTS = 8,
+    FEWEST_KEY_BITS = 3
+};
 
 typedef struct Matcher {
     const ProblemSearch *search;
@@ -92,6 +100,9 @@ static void match_inputs(Matcher *matcher, Match match, int buffer, ArraySet use
         further.array[buffer] = i;
         further.likelihood +=
             NAME_POINTS * (names_buffer(matcher, i, buffer) - 2 * is_output) + (used >> i == 0);
+        /* What the host uploads only after a launch has used the array is more likely a step's result. */
+        if (!matcher->recording->arrays[i].is_set && matcher->recording->arrays[i].uploaded_bytes > 0)
+            further.likelihood -= 3 * NAME_POINTS;
         match_inputs(matcher, further, buffer + 1, used | array_bit(i));
     }
 }
@@ -230,6 +241,46 @@ static void learn_from_launches(ProblemSearch *search, const Recording *recordin
                           &search->base);
 }
 
+static void match_related(Matcher *matcher, const char *param, int64_t value, const char *description) {
+    ProblemChoice choice = {matcher->search->base, description};
+    if (setting_apply(matcher->search->sweep, param, arena_format(matcher->search->arena, "%" PRId64, value),
+                      &choice.problem))
+        match_sizes(matcher, (Match){.choice = choice, .likelihood = -1}, 0, 0);
+}
+
+/* In `for (exp = 1; largest / exp > 0; exp *= 10)` the host counts the passes from its own keys, and never
+ * sees ours. */
+static void match_short_keys(Matcher *matcher) {
+    const RecordedArray *keys = NULL;
+    for (int i = 0; i < matcher->recording->array_count; i++) {
+        const RecordedArray *it = &matcher->recording->arrays[i];
+        if (matcher->computation->arrays & array_bit(i) && it->upload_line > 0 &&
+            (!keys || it->largest_word > keys->largest_word))
+            keys = it;
+    }
+    const int bits = keys && !keys->is_real && keys->element_bytes == sizeof(int)
+                         ? (int)log2(keys->largest_word + 1.0)
+                         : 0;
+    if (bits >= FEWEST_KEY_BITS)
+        match_related(matcher, matcher->forms->key_bits, bits,
+                      "the order of keys that are no larger than its own");
+}
+
+/* A program's only launch may leave each block's total in a second array, from which the host joins the
+ * sections. */
+static void match_sections(Matcher *matcher) {
+    const Recording *recording = matcher->recording;
+    const RecordedLaunch *launch = recording->launches;
+    bool has_totals = false;
+    for (const Download *it = recording->downloads; it < recording->downloads + recording->download_count;
+         it++)
+        has_totals |= it->array != matcher->computation->output && launch->blocks > 1 &&
+                      it->bytes == launch->blocks * recording->arrays[it->array].element_bytes;
+    for (int64_t each = 1; each <= 2 && has_totals && recording->launch_count == 1; each++)
+        match_related(matcher, matcher->forms->section, each * launch->block.x,
+                      "each block's section, which its host code is left to join");
+}
+
 Matches matches_find(ProblemSearch search, const Recording *recording, const Computation *computation) {
     Matcher matcher = {&search,     search.sweep->workload, pb_forms_of(search.sweep->workload), recording,
                        computation, .side_count = 0};
@@ -238,5 +289,9 @@ Matches matches_find(ProblemSearch search, const Recording *recording, const Com
     const ProblemChoices choices = problems_to_try(&search);
     for (size_t i = 0; i < choices.count; i++)
         match_sizes(&matcher, (Match){.choice = choices.items[i], .likelihood = i == 0}, 0, 0);
+    if (matcher.forms->key_bits)
+        match_short_keys(&matcher);
+    if (matcher.forms->section && !matcher.forms->host_adds_sections)
+        match_sections(&matcher);
     return matcher.found;
 }

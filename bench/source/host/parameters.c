@@ -6,7 +6,8 @@
 /* `CSRGraph *graph` points to such a struct; `uchar3 *pixels` points to data. */
 static bool holds_arrays(Type type) {
     for (size_t i = 0; type.record && i < type.record->member_count; i++)
-        if (type.record->members[i].type.pointers > 0)
+        if (type.record->members[i].type.pointers > 0 ||
+            text_equal(type.record->members[i].type.name, "vector"))
             return true;
     return false;
 }
@@ -21,26 +22,33 @@ static bool mentions(const Entry *entry, const bool *reached, const char *word) 
 }
 
 /* Makes `const std::vector<float> &x` a pointer to const float. False for any other parameter. */
-static bool read_vector(const Entry *entry, Argument *it) {
-    const Span declared = parameter_at(entry->function, it->position);
+static bool read_vector(const Entry *entry, Span declared, Argument *it) {
     const Token *name = span_find(declared, "vector"),
                 *end = name && is(name + 1, "<") ? skip_angles(name + 1) : NULL;
-    if (!end || entry->kernel || it->owner || it->type.pointers > 0)
+    if (!end || entry->kernel || it->type.pointers > 0)
         return false;
     Declaration element = *entry->function;
     element.parameters = tokens_span(
         tokens_from_text(entry->unit->arena,
                          arena_format(entry->unit->arena, "%s *%s",
-                                      span_text(entry->unit->arena, (Span){name + 2, end - 1}), it->name),
+                                      span_text(entry->unit->arena, (Span){name + 2, end - 1}), it->member),
                          ""));
     const Trace trace = trace_parameters(entry->unit, &element);
     if (trace.argument_count != 1 || trace.arguments->type.bytes == 0 || trace.arguments->type.record)
         return false;
-    const bool is_input = it->type.is_const || !it->type.is_reference;
+    const bool is_input = it->type.is_const || (!it->type.is_reference && !it->owner);
     it->type = trace.arguments->type;
     it->type.is_const = is_input;
     it->memory = trace.arguments->memory;
     return true;
+}
+
+/* Where the type of a parameter is written, or that of its member at this index if it points to a struct. */
+static Span declaration_of(const Entry *entry, const Argument *it, size_t member) {
+    const Site *site = it->owner                ? it->site
+                       : holds_arrays(it->type) ? it->type.record->members[member].site
+                                                : NULL;
+    return site ? site->specifiers : it->owner ? (Span){0} : parameter_at(entry->function, it->position);
 }
 
 bool entry_takes_vectors(const Entry *entry) {
@@ -73,10 +81,16 @@ bool entry_read_parameters(Entry *entry) {
                 part = (Argument){arena_format(arena, "%s.%s", it->name, member->name), it->name,
                                   member->name, it->position, .type = member->type};
             }
-            if (!is_struct && entry->parameter_count < MAX_ENTRY_PARAMETERS)
-                entry->is_vector[entry->parameter_count] = read_vector(entry, &part);
-            if (!part.owner || mentions(entry, reached, part.member))
-                *PUSH(arena, parameters, entry->parameter_count) = part;
+            if (part.owner && !mentions(entry, reached, part.member))
+                continue;
+            const size_t index = entry->parameter_count;
+            if (index < MAX_ENTRY_PARAMETERS) {
+                entry->is_vector[index] =
+                    read_vector(entry, declaration_of(entry, it, is_struct ? i : 0), &part);
+                entry->is_unused[index] =
+                    entry->is_vector[index] && !span_find(entry->function->body, part.member) && !part.owner;
+            }
+            *PUSH(arena, parameters, entry->parameter_count) = part;
         }
     }
     entry->parameters = parameters;

@@ -130,15 +130,24 @@ static bool receives_a_time(const Entry *entry, const Argument *it) {
            name_has(it->name, "time elapsed ms millis milliseconds seconds duration");
 }
 
+/* As `const int *degrees` does. */
+static bool holds_lengths(const Entry *entry, const Argument *it) {
+    const char *words = pb_forms_of(entry->sweep->workload)->length_words;
+    return words && it->type.pointers == 1 && it->type.bytes == sizeof(int) && name_has(it->member, words) &&
+           !name_has(it->member, "frontier queue");
+}
+
 /* `output` is the position of the output's pointer, or NONE if the function returns its answer. */
 static void add_binding(Entry *entry, const Pointers *pointers, const PbProblem *problem, int output) {
     Binding binding = {.problem = *problem, .returns_output = output == NONE, .symbol_buffer = NONE};
     for (int i = 0; i < MAX_ENTRY_PARAMETERS; i++)
         binding.arguments[i] =
             (EntryArgument){.buffer = i == output ? pointers->output : NONE, .starts_as = NONE};
-    for (size_t i = 0; i < entry->parameter_count; i++)
+    for (size_t i = 0; i < entry->parameter_count; i++) {
         if (receives_a_time(entry, &entry->parameters[i]))
             binding.arguments[i].formula = TIME_FORMULA;
+        binding.arguments[i].holds_lengths = holds_lengths(entry, &entry->parameters[i]);
+    }
     int missing = NONE;
     int missing_count = bind_inputs(entry, pointers, &binding, &missing);
     if (missing_count == 1 && (entry->kernel || pb_forms_of(entry->sweep->workload)->has_filter) &&
@@ -190,11 +199,13 @@ bool entry_bind_pointers(Entry *entry, const PbProblem *problem) {
     int best = -9; /* a pointer to const is never the output */
     for (int i = 0; i < (int)entry->parameter_count; i++) {
         const Argument *it = &entry->parameters[i];
-        if (it->type.pointers == 0 || receives_a_time(entry, it))
+        if (it->type.pointers == 0 || receives_a_time(entry, it) || entry->is_unused[i])
             continue;
-        pointers.position[pointers.count++] = i;
         entry->is_on_host[i] = entry->is_vector[i] ||
                                (!entry->kernel && points_to_host(entry->unit, entry->function, it->member));
+        if (holds_lengths(entry, it))
+            continue;
+        pointers.position[pointers.count++] = i;
         best = output_likelihood(entry, &pointers, i) > best ? output_likelihood(entry, &pointers, i) : best;
     }
     PbProblem shorter = *problem;

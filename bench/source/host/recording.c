@@ -8,7 +8,14 @@
 #include <unistd.h>
 
 /* A benchmark's loop launches one kernel a hundred times, and the first few show all that there is to see. */
-enum { USES_WATCHED = 4, MOST_REPEATS = 3, NOT_RECORDED = -1, UNSET_RUN_BYTES = 16, LARGEST_STRUCT = 256 };
+enum {
+    USES_WATCHED = 4,
+    MOST_REPEATS = 3,
+    NOT_RECORDED = -1,
+    UNSET_RUN_BYTES = 16,
+    LARGEST_STRUCT = 256,
+    FLAG_BYTES = 8
+};
 
 static int array_at(const Recorder *recorder, const void *address) {
     for (int i = 0; i < recorder->recording->array_count; i++)
@@ -83,6 +90,15 @@ static void note_upload(RecordedArray *array, const Transfer *transfer) {
     array->upload_line = transfer->site.line;
     array->upload_source = (uintptr_t)transfer->from;
     array->first_unset_byte = found ? found - transfer->from : -1;
+    for (int64_t at = 0; at + (int64_t)sizeof(uint32_t) <= transfer->width; at += sizeof(uint32_t)) {
+        uint32_t word;
+        memcpy(&word, transfer->from + at, sizeof word);
+        array->largest_word = word > array->largest_word ? word : array->largest_word;
+    }
+}
+
+static uint64_t content_of_copy(const Transfer *transfer) {
+    return hash_bytes(1, transfer->to, (size_t)transfer->width);
 }
 
 static void on_set(void *context, const Transfer *transfer) {
@@ -103,8 +119,28 @@ static void on_set(void *context, const Transfer *transfer) {
         array->uploaded_bytes = end;
     if (transfer->from && recorder->uses[index] == 0 && !recorder->substitution)
         note_upload(array, transfer);
-    if (transfer->from && is_substituting(recorder))
+    if (!transfer->from || (recorder->place > 0 && content_of_copy(transfer) == recorder->downloaded))
+        return;
+    recorder->fresh_bytes = end - offset > recorder->fresh_bytes ? end - offset : recorder->fresh_bytes;
+    if (is_substituting(recorder))
         substitute(recorder, index, offset, end);
+}
+
+static void snapshot(const Recorder *recorder, unsigned char *to) {
+    const Substitution *substitution = recorder->substitution;
+    const int output = substitution->output;
+    if (recorder->base[output] &&
+        substitution->output_offset + substitution->output_bytes <= recorder->recording->arrays[output].bytes)
+        memcpy(to, recorder->base[output] + substitution->output_offset, (size_t)substitution->output_bytes);
+    else if (to == substitution->after)
+        *substitution->is_done = false;
+}
+
+static void end_substitution(const Recorder *recorder) {
+    *recorder->substitution->is_done = true;
+    snapshot(recorder, recorder->substitution->after);
+    if (!recorder->substitution->ends_at_last_download)
+        runtime_stop();
 }
 
 static void on_downloaded(void *context, const Transfer *transfer) {
@@ -119,16 +155,11 @@ static void on_downloaded(void *context, const Transfer *transfer) {
     if (recording->download_count < MAX_DOWNLOADS)
         recording->downloads[recording->download_count++] = download;
     own_results_judge(recorder, array, &download);
-}
-
-static void snapshot(const Recorder *recorder, unsigned char *to) {
-    const Substitution *substitution = recorder->substitution;
-    const int output = substitution->output;
-    if (recorder->base[output] &&
-        substitution->output_offset + substitution->output_bytes <= recorder->recording->arrays[output].bytes)
-        memcpy(to, recorder->base[output] + substitution->output_offset, (size_t)substitution->output_bytes);
-    else if (to == substitution->after)
-        *substitution->is_done = false;
+    if (download.bytes > FLAG_BYTES)
+        recorder->downloaded = content_of_copy(transfer);
+    if (is_substituting(recorder) && recorder->substitution->ends_at_download &&
+        array == recorder->substitution->output)
+        end_substitution(recorder);
 }
 
 static void begin_step(Recorder *recorder, RecordedLaunch launch) {
@@ -143,6 +174,8 @@ static void begin_step(Recorder *recorder, RecordedLaunch launch) {
                 memcpy(substitution->kept[i], recorder->base[i], (size_t)substitution->input_bytes[i]);
         snapshot(recorder, substitution->before);
     }
+    launch.fresh_bytes = recorder->fresh_bytes;
+    recorder->fresh_bytes = 0;
     launch.first = launch.last = recorder->place++;
     RecordedLaunch *last = &recording->launches[MAX_RECORDED_LAUNCHES - 1];
     if (recording->launch_count < MAX_RECORDED_LAUNCHES) {
@@ -155,11 +188,8 @@ static void begin_step(Recorder *recorder, RecordedLaunch launch) {
 
 static void end_step(const Recorder *recorder) {
     const Substitution *substitution = recorder->substitution;
-    if (!substitution || recorder->place - 1 != substitution->last)
-        return;
-    *substitution->is_done = true;
-    snapshot(recorder, substitution->after);
-    runtime_stop();
+    if (substitution && !substitution->ends_at_download && recorder->place - 1 == substitution->last)
+        end_substitution(recorder);
 }
 
 static void on_copied(void *context, const Transfer *transfer) {

@@ -26,6 +26,7 @@ typedef struct RecordedArray {
     int upload_line;          /* of the last copy to it from the host before any launch used it; or 0 */
     uintptr_t upload_source;  /* the host address of that copy */
     int64_t first_unset_byte; /* the first of that copy which nothing had written, or -1 */
+    uint32_t largest_word;    /* of that copy, read as unsigned integers */
     bool is_real, is_unsigned;
     bool is_symbol, is_managed, is_pitched;
     bool holds_pointers; /* it is a struct that points to other arrays */
@@ -47,6 +48,8 @@ typedef struct RecordedLaunch {
     PbDim3 block;
     uint64_t shape; /* a hash of its kernel, grid and numbers */
     bool is_partly_run;
+    int64_t
+        fresh_bytes; /* of the longest upload since the launch before, unless that only returned a download */
 } RecordedLaunch;
 
 typedef struct Download {
@@ -76,6 +79,9 @@ typedef struct Recording {
 /* A second run of the program, in which our inputs take the place of its own for one stretch of launches. */
 typedef struct Substitution {
     int64_t first, last; /* the first and last launch, numbered as in RecordedLaunch */
+    /* The number of launches may depend on the data. The stretch then ends with a download of the output: the
+     * last of all if the program copies it back after every step, and otherwise the next. */
+    bool ends_at_download, ends_at_last_download;
     /* Our input for each array, as long as the program's upload; NULL leaves the array alone. */
     const void *input[MAX_ARRAYS];
     int64_t input_bytes[MAX_ARRAYS];
@@ -95,6 +101,8 @@ typedef struct Recorder {
     uint64_t content[MAX_ARRAYS];    /* a hash of each array, taken before a launch */
     int uses[MAX_ARRAYS];
     int64_t place;
+    uint64_t downloaded;   /* a hash of the last download that was more than a flag */
+    int64_t fresh_bytes;   /* as in RecordedLaunch, for the next one */
     uint64_t last_call;    /* a hash of the last launch and its pointers */
     int repeats;           /* how often that launch was repeated with nothing in between */
     bool may_skip_repeats; /* true unless the workload is solved by repeating a launch */

@@ -140,6 +140,9 @@ static bool run_substituted(Judging *judging, unsigned char *shared) {
     Substitution *it = &judging->substitution;
     it->first = computation->launches[0]->first;
     it->last = computation->launches[computation->launch_count - 1]->last;
+    it->ends_at_download = judging->forms->iterates && computation->downloads == 1 &&
+                           (computation->is_last || !computation->has_steps_downloaded);
+    it->ends_at_last_download = it->ends_at_download && computation->has_steps_downloaded;
     it->output = computation->output;
     it->output_offset = computation->offset;
     it->before = shared;

@@ -62,7 +62,8 @@ static void read_parameter(Walker *w, int position) {
                      (Argument){.owner = name,
                                 .member = type.record->members[i].name,
                                 .position = position,
-                                .member_index = (int)i},
+                                .member_index = (int)i,
+                                .site = type.record->members[i].site},
                      &variable->members[i]);
 }
 

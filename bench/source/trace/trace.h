@@ -94,6 +94,7 @@ typedef struct Argument {
     Symbol *symbol;
     Memory *memory;        /* what it points to, if it is a pointer */
     const Value *fallback; /* its default, or NULL */
+    const Site *site;      /* where a member is declared, or NULL */
 } Argument;
 
 /* A template's argument: a number, or else a type. */

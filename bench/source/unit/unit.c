@@ -1,6 +1,24 @@
 /* Reads a file under the defines that were asked for. */
 #include "bench/source/unit/preprocess.h"
 
+#include <stdlib.h>
+
+static int compare_names(const void *a, const void *b) {
+    return strcmp(((const struct IndexedName *)a)->name, ((const struct IndexedName *)b)->name);
+}
+
+static void index_names(Unit *unit) {
+    NameIndex index = {arena_alloc(unit->arena, (unit->declarations.count + 1) * sizeof *index.items), 0};
+    for (size_t i = 0; i < unit->declarations.count; i++) {
+        const Declaration *it = &unit->declarations.items[i];
+        if (it->name_count > 0 && it->kind != DECLARES_USING)
+            index.items[index.count++] = (struct IndexedName){
+                it->names[it->kind == DECLARES_FUNCTION ? it->name_count - 1 : 0]->text, i};
+    }
+    qsort(index.items, index.count, sizeof *index.items, compare_names);
+    unit->by_name = index;
+}
+
 bool names_contain(const char *const *names, size_t count, const char *name) {
     for (size_t i = 0; i < count; i++)
         if (strcmp(names[i], name) == 0)
@@ -83,6 +101,7 @@ bool unit_read(Arena *arena, Reading reading, Unit *unit, Error *error) {
     for (size_t i = 0; i < reading.define_count; i++)
         constants_redefine(arena, &unit->tokens, reading.defines[i]);
     unit->declarations = declarations_split(arena, tokens_span(unit->tokens));
+    index_names(unit);
     return true;
 }
 

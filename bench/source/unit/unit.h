@@ -49,11 +49,22 @@ typedef struct Declarations {
     size_t count;
 } Declarations;
 
+/* A header such as a test framework's has thousands of declarations, so they are also kept in order of name.
+ */
+typedef struct NameIndex {
+    struct IndexedName {
+        const char *name;
+        size_t declaration;
+    } * items;
+    size_t count;
+} NameIndex;
+
 typedef struct Unit {
     Arena *arena;
     Reading reading;
     Tokens tokens;
     Declarations declarations;
+    NameIndex by_name;
     const char **headers; /* the included headers that are not the author's own, as written */
     size_t header_count;
     const char **missing; /* the headers named in quotes that were not found */
