@@ -37,7 +37,7 @@ variant() { sed "$2" course/week/sum.cu >"course/week/$1.cu"; }
 variant float 's/add<long>/add<float>/'
 variant test 's/total == N/total == N + 1/'
 variant index 's/i < N; i++) ones/i <= N; i++) ones/'
-variant file 's/cudaMemcpy(in, ones,/if (cudaMemcpy(in, fopen("absent", "r") ? ones : NULL,/; s/HostToDevice);/HostToDevice)) return 1;/'
+variant file 's/cudaMemcpy(in, ones,/if (cudaMemcpy(in, fopen("absent.ppm", "r") ? ones : NULL,/; s/HostToDevice);/HostToDevice)) return 1;/'
 check 1 course/week --as reduction --out sums
 verdict() { jq -r --arg name "$1" '.results[] | select(.variant == $name) | "\(.status): \(.reason)"' sums/results.json >out; }
 holds sums/results.json '[.results[] | select(.source | endswith("/sum.cu")).status] - ["skipped"] | unique == ["ok"]'

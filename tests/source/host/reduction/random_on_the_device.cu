@@ -3,7 +3,7 @@
 // mistake: s/i < 100/i < 99/ => wrong
 #include <curand.h>
 __device__ float total;
-__global__ void add_up(const float *in, float *sum) {
+__global__ void sum_up(const float *in, float *sum) {
     for (int i = 0; i < 100; i++) total += in[i];
     *sum = total;
 }
@@ -14,7 +14,7 @@ int main() {
     curandCreateGenerator(&generator, CURAND_RNG_PSEUDO_DEFAULT);
     curandGenerateUniform(generator, in, 100);
     cudaMemcpyToSymbol(total, &sum, 4);
-    add_up<<<1, 1>>>(in, d_sum);
+    sum_up<<<1, 1>>>(in, d_sum);
     cudaMemcpy(&sum, d_sum, 4, cudaMemcpyDeviceToHost);
     cudaFree(&total);
 }
