@@ -22,6 +22,12 @@ slow_tests = ['predict/ncu', 'predict/run', 'marking/notebooks', 'marking/tiled'
               'workloads/matmul', 'workloads/matmul_tuned', 'workloads/mistakes', 'declared/structured',
               'declared/examples', 'run/variants-blur', 'run/variants-matmul', 'source/flags']
 
+# These start first, so that no core is left idle while one of them ends the run. A test that needs the GPU to itself
+# has the lowest priority, since it waits for every test before it.
+priorities = {'source/host': 3, 'broken/builtins': 2, 'source/forms': 2, 'source/programs': 2, 'source/arguments': 2,
+              'workloads/mistakes': 2, 'source/mains': 2, 'source/flags': 1, 'program/building': 1, 'broken/sweep': 1,
+              'source/entries': 1, 'plan/schemas': 1}
+
 foreach folder : ['base', 'model', 'workloads', 'cpu_device', 'plan', 'declared', 'image', 'run', 'broken', 'mutation',
                   'source', 'search', 'program', 'marking', 'predict', 'report', 'track', 'machines', 'gpu_matmul', 'fuzz', 'project']
   subdir(folder)
@@ -37,11 +43,11 @@ bash = find_program('bash')
 foreach name : script_tests
   test(name, bash, args: files(name + '.sh'), depends: program,
        env: test_env + {'DEVICE': 'cpu', 'PMPP_BENCH_ASK_NVCC': name in tests_that_ask_nvcc ? 'yes' : 'no'},
-       suite: name in slow_tests ? ['cpu', 'slow'] : 'cpu', timeout: 400)
+       suite: name in slow_tests ? ['cpu', 'slow'] : 'cpu', timeout: 400, priority: priorities.get(name, 0))
 endforeach
 foreach name : gpu_script_tests
   test(name + '-gpu', bash, args: files(name + '.sh'), env: test_env + {'DEVICE': 'cuda'}, depends: program,
-       suite: 'gpu', timeout: 400, is_parallel: false)
+       suite: 'gpu', timeout: 400, is_parallel: false, priority: -1)
 endforeach
 
 # `meson test --benchmark` runs the shipped sweeps, into benchmarks/NAME of the build folder.

@@ -8,6 +8,7 @@ foreach workload : workloads
   foreach device : ['cpu', 'cuda']
     test('run/variants-' + workload + (device == 'cpu' ? '' : '-gpu'), find_program('bash'),
          args: [files('variants.sh'), workload], env: test_env + {'DEVICE': device}, depends: program,
-         suite: device == 'cpu' ? cpu_suites : 'gpu', timeout: 600, is_parallel: device == 'cpu')
+         suite: device == 'cpu' ? cpu_suites : 'gpu', timeout: 600, is_parallel: device == 'cpu',
+         priority: device == 'cpu' ? 0 : -1)
   endforeach
 endforeach
