@@ -95,7 +95,7 @@ static bool cpu_fill(Device *device, void *to, int byte, int64_t bytes, Fault *f
 
 static bool cpu_checksum(Device *device, const void *data, int64_t bytes, uint64_t *sum, Fault *fault) {
     (void)device, (void)fault;
-    *sum = hash_bytes(0, data, (size_t)bytes);
+    *sum = hash_many_bytes(0, data, (size_t)bytes);
     return true;
 }
 
