@@ -19,17 +19,8 @@ static bool covers(const Clock *clock, Moment moment) {
             moment.time < clock_time(clock, who(moment.block, FIRST_WARP + moment.thread / WARP_SIZE)));
 }
 
-Ordering order_of_others(const Order *order, Moment earlier, ThreadId by) {
-    const BlockOrder *block = order->residents[by.resident];
-    const int warp = by.thread / WARP_SIZE;
-    if (earlier.block == (uint32_t)by.block && earlier.thread / WARP_SIZE == warp &&
-        (earlier.time < block->warp_time[warp] ||
-         (block->split_warps >> warp & 1 &&
-          earlier.time < block->lane_time[by.thread][earlier.thread % WARP_SIZE])))
-        return ORDERED;
-    if (!block->has_knowledge)
-        return UNORDERED;
-    return covers(block->threads[by.thread].known, earlier) || covers(block->common.known, earlier)
+Ordering order_by_flags(const BlockOrder *block, const Moment *earlier, int thread) {
+    return covers(block->threads[thread].known, *earlier) || covers(block->common.known, *earlier)
                ? ORDERED_BY_FLAG
                : UNORDERED;
 }

@@ -51,14 +51,22 @@ bool order_use_flag(Order *order, const MemoryAccess *access);
 
 typedef enum Ordering { UNORDERED, ORDERED_BY_FLAG, ORDERED } Ordering;
 
-Ordering order_of_others(const Order *order, Moment earlier, ThreadId by);
+Ordering order_by_flags(const BlockOrder *block, const Moment *earlier, int thread);
 
 /* Whether `earlier` happens before what thread `by` does next. */
 static inline Ordering order_of(const Order *order, Moment earlier, ThreadId by) {
-    if (earlier.block == (uint32_t)by.block &&
-        (earlier.thread == by.thread || earlier.time < order->residents[by.resident]->barrier_time))
-        return ORDERED;
-    return order_of_others(order, earlier, by);
+    const BlockOrder *block = order->residents[by.resident];
+    if (earlier.block == (uint32_t)by.block) {
+        const int warp = by.thread / WARP_SIZE;
+        if (earlier.thread == by.thread || earlier.time < block->barrier_time)
+            return ORDERED;
+        if (earlier.thread / WARP_SIZE == warp &&
+            (earlier.time < block->warp_time[warp] ||
+             (block->split_warps >> warp & 1 &&
+              earlier.time < block->lane_time[by.thread][earlier.thread % WARP_SIZE])))
+            return ORDERED;
+    }
+    return block->has_knowledge ? order_by_flags(block, &earlier, by.thread) : UNORDERED;
 }
 
 #endif

@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-enum { ACCESSES_BETWEEN_LOOKS = 1 << 12 };
+enum { ACCESSES_BETWEEN_LOOKS = 1 << 12, RECENT_ARRAYS = 256 };
 
 /* Once the analyses use more memory than this, no new block is begun. At twice as much, they stop watching
  * the running block too. */
@@ -23,6 +23,7 @@ typedef struct Analyses {
     Races *races;
     Unset unset;
     Substitution substitution;
+    Array *recent[RECENT_ARRAYS]; /* what an instruction last accessed, by a hash of its address */
 } Analyses;
 
 static int64_t measure_memory(Analyses *all) {
@@ -80,6 +81,13 @@ static void give_early_value(Analyses *all, const MemoryAccess *access) {
     }
 }
 
+static Array *find_array(Analyses *all, const MemoryAccess *access) {
+    Array **recent = &all->recent[(uintptr_t)access->instruction / 4 % RECENT_ARRAYS];
+    if (!*recent || (uintptr_t)access->address - (uintptr_t)(*recent)->base >= (uintptr_t)(*recent)->bytes)
+        *recent = arrays_find(&all->checker->arrays, access->address);
+    return *recent;
+}
+
 static void on_access(void *self, const MemoryAccess *access) {
     Analyses *all = self;
     Pass *pass = all->pass;
@@ -92,7 +100,7 @@ static void on_access(void *self, const MemoryAccess *access) {
             journal_record(&pass->journal, access->address, access->bytes);
         return;
     }
-    Array *array = shared ? NULL : arrays_find(&all->checker->arrays, access->address);
+    Array *array = shared ? NULL : find_array(all, access);
     if (!shared && all->checker->options.known_memory_only)
         check_is_known(all, access, array);
     if (array && access->kind == ACCESS_LOAD)

@@ -200,7 +200,8 @@ void races_settle(Races *races) {
 
 /* Stores `mark` in pair[0]. pair[1] keeps an earlier mark that is not ordered before it, from the most
  * distant thread. */
-static void remember(const Races *races, AccessMark pair[2], const MemoryAccess *access, AccessMark mark) {
+static inline void remember(const Races *races, AccessMark pair[2], const MemoryAccess *access,
+                            AccessMark mark) {
     if (distance(pair[0], mark) > SAME_THREAD && ordering(races, pair[0], access) == UNORDERED &&
         (distance(pair[0], mark) > distance(pair[1], mark) || ordering(races, pair[1], access) != UNORDERED))
         pair[1] = pair[0];
@@ -390,7 +391,7 @@ void races_access(Races *races, const MemoryAccess *access) {
         const PagePair pages = shadow_pages(&races->reads, &races->writes, address, writes, narrow);
         const int bytes = pages.cell_bytes;
         do {
-            const int at = offset_in_page(address) / bytes;
+            const int at = bytes == 1 ? offset_in_page(address) : offset_in_page(address) / WORD_BYTES;
             const Cells cells = {address, bytes, pages.read ? &pages.read->cells[at] : NULL,
                                  pages.write ? &pages.write->cells[at] : NULL};
             if (writes && cells.write)

@@ -3,7 +3,8 @@
 #include "bench/device/cpu/scheduler/events.h"
 #include "bench/device/cpu/scheduler/faults.h"
 
-static _Noreturn void fault_two_barriers(const Block *block, PbSite site) {
+/* Out of line, or its names would lie on the stack of every thread that waits. */
+__attribute__((noinline)) static _Noreturn void fault_two_barriers(const Block *block, PbSite site) {
     const int other = block->first_at_barrier;
     fault_raise(
         FAULT_BARRIER,

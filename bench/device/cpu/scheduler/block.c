@@ -121,11 +121,21 @@ static bool pass_turn(Block *block) {
     return true;
 }
 
+/* A block's stacks are too many for the cache, so that of the thread likely to run next is fetched ahead. */
+static void prefetch_next_stack(const Block *block) {
+    enum { LINE_BYTES = 64, LINES = 5 };
+    const int next = block->current + (block->reverse ? -1 : 1);
+    const Fiber *fiber = next >= 0 && next < block->count ? block->threads[next].fiber : NULL;
+    for (int line = 0; fiber && line < LINES; line++)
+        __builtin_prefetch((const char *)fiber->context + line * LINE_BYTES);
+}
+
 void block_wait(Block *block) {
     Core *core = this_core;
     block->threads[block->current].fiber = core->running;
     OBSERVE_THREAD(turn_end, false);
     pass_turn(block);
+    prefetch_next_stack(block);
     core_switch(core, block->threads[block->current].fiber);
 }
 
