@@ -2,10 +2,12 @@
 
 enum { ACCESSES_IN_A_PROGRAM = 30000000, THREADS_REPEATED = 1 << 16 };
 
-/* A small launch may be repeated thousands of times, as a long path needs. After this it is taken never to
- * settle. */
-static bool may_go_on(int repeats, int64_t accesses) {
-    return accesses < (repeats < 64 ? 200000000 : 8000000);
+/* A launch that outlasts these limits is taken never to settle. One of few accesses may have a repeat for
+ * each of its threads, as a search along a path needs. */
+static bool may_go_on(const PbGrid *grid, int repeats, int64_t accesses) {
+    if (repeats < 64)
+        return accesses < 200000000;
+    return accesses < 8000000 && repeats / pb_volume(grid->block) <= pb_volume(grid->grid);
 }
 
 /* Redoes an undone run, and records its writes in `total`. Returns whether they changed anything. */
@@ -30,12 +32,11 @@ static bool settle(Replays *replays, bool opposite_order, const Journal *outcome
     bool ran = true, changed = true;
     int64_t accesses = 0;
     redo(end, outcome);
-    for (int repeat = 0; ran && changed && may_go_on(repeat, accesses); repeat++) {
+    for (int repeat = 0; ran && changed && may_go_on(replays->grid_run.grid, repeat, accesses); repeat++) {
         Pass pass = {.only_journal = true};
         ran = replay(replays, repeat % 2 != opposite_order, &pass);
         changed = ran && redo(end, &pass.journal);
-        /* Starting a launch costs as much as some thousand accesses. */
-        accesses += pass.accesses + 1000;
+        accesses += pass.accesses;
         table_free(&pass.journal);
     }
     journal_toggle(end);
