@@ -93,8 +93,8 @@ typedef struct PbOwnVerdict {
 
 /* A text from which a program may read a sparse matrix or a graph. In a pattern, <r...> is repeated for each
  * row, <e...> for each entry, of the row if it is within one, and <c...> for each column of a row. These
- * stand for numbers: $n the rows, $m the entries, $u the row, $v the column, $w the value, $o the entries
- * before the row, $d the entries in it, and $s the first row. */
+ * stand for numbers: $n the rows, $m the entries, $u the row, $v the column, $w a value of 1, $x a value that
+ * is no index, $o the entries before the row, $d the entries in it, and $s the first row. */
 typedef struct PbInputText {
     const char *description; /* completes "It was given ...": "a list of edges" */
     const char *pattern;

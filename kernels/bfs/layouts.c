@@ -131,7 +131,6 @@ static void try_edge_list(const Finder *finder, Column from, Column to, int64_t 
         pb_refuse(&reading.layout, "%s=sources, %s=targets", from.array->name, to.array->name);
     if (fits)
         offer(finder, &edges, FORWARDS, reading);
-    reading.is_sure = false;
     if (fits)
         offer(finder, &edges, BOTH_WAYS, reading);
     free(edges.from);

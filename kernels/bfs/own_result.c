@@ -10,7 +10,7 @@
 
 enum { UNREACHED = -1, LEAST_INFINITY = 99, MOST_SOURCES = 32 };
 
-#define LEVEL_WORDS "level levels dist dists distance distances label labels cost costs depth depths hops"
+#define LEVEL_WORDS "level levels lvl dist dists distance distances label labels cost costs depth depths hops"
 #define QUEUE_WORDS "frontier frontiers queue queues order"
 
 typedef enum Content { LEVELS, PARENTS, MARKS } Content;
@@ -23,6 +23,7 @@ typedef struct Judge {
     int reached, depth;
     int64_t fewest_wrong;
     bool has_graph;
+    bool is_sure; /* whether only the sure readings are being tried, or only the others */
     PbOwnVerdict *verdict;
 } Judge;
 
@@ -150,6 +151,8 @@ static int root_of(const Judge *judge) {
 
 static void judge_reading(void *context, const PbGraphReading *reading) {
     Judge *judge = context;
+    if (reading->is_sure != judge->is_sure)
+        return;
     int source = 0, first = 0;
     count_of(judge, 0, &source);
     compare(judge, reading, LEVELS, source, 0);
@@ -160,6 +163,19 @@ static void judge_reading(void *context, const PbGraphReading *reading) {
     for (int vertex = 0, tried = 0; is_named(judge, "visited") && vertex < judge->vertices; vertex++)
         if ((vertex == 0 || judge->got[vertex] > 0) && tried++ < MOST_SOURCES)
             compare(judge, reading, MARKS, vertex, 0);
+}
+
+/* An unsure reading may fit a wrong result by chance. So against a sure one it raises only a doubt. */
+static void judge_readings(Judge *judge) {
+    judge->is_sure = true;
+    pb_bfs_find_graphs(judge->result, judge->vertices, judge_reading, judge);
+    const bool has_sure_graph = judge->has_graph;
+    if (judge->fewest_wrong == 0)
+        return;
+    judge->is_sure = false;
+    pb_bfs_find_graphs(judge->result, judge->vertices, judge_reading, judge);
+    if (has_sure_graph && judge->fewest_wrong == 0)
+        judge->verdict->outcome = PB_OWN_UNJUDGED;
 }
 
 /* Whether the array is as a search begins: one 0 among equal marks. */
@@ -183,7 +199,7 @@ void pb_bfs_judge_own_result(const PbOwnResult *result, PbOwnVerdict *verdict) {
     /* The array may have room for more vertices than the kernel is told of. */
     for (int64_t vertices = output->count; judge.level && vertices > 2 && !judge.has_graph;) {
         judge.vertices = (int)vertices;
-        pb_bfs_find_graphs(result, judge.vertices, judge_reading, &judge);
+        judge_readings(&judge);
         vertices = 0;
         for (int i = 0; i < result->number_count; i++)
             vertices = result->numbers[i] < judge.vertices ? pb_max(vertices, result->numbers[i]) : vertices;

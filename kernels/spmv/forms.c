@@ -38,20 +38,20 @@ static const PbRelated related[] = {
 
 /* A vector of ones follows the matrix, unless the text is of a kind that is read to its end. */
 static const PbInputText input_texts[] = {
-    {"a dense matrix", "$n $n\n<r<c$w >\n><r1 1\n>", false, NULL},
-    {"a dense matrix", "$n\n<r<c$w >\n><r1 1\n>", false, NULL},
-    {"a dense matrix", "<r<c$w >\n><r1 1\n>", false, NULL},
-    {"a Matrix Market file", "%%MatrixMarket matrix coordinate real general\n$n $n $m\n<e$u $v $w\n>", true,
+    {"a dense matrix", "$n $n\n<r<c$x >\n><r1 1\n>", false, NULL},
+    {"a dense matrix", "$n\n<r<c$x >\n><r1 1\n>", false, NULL},
+    {"a dense matrix", "<r<c$x >\n><r1 1\n>", false, NULL},
+    {"a Matrix Market file", "%%MatrixMarket matrix coordinate real general\n$n $n $m\n<e$u $v $x\n>", true,
      NULL},
-    {"a list of entries", "$n $n $m\n<e$u $v $w\n>", true, NULL},
-    {"a list of entries", "$n $n $m\n<e$u $v $w\n><r1 1\n>", true, NULL},
-    {"a list of entries", "$n $m\n<e$u $v $w\n><r1 1\n>", true, NULL},
-    {"the arrays of CSR", "$n $n $m\n<r$o >$m\n<e$v >\n<e$w >\n<r1 1\n>", false, NULL},
-    {"the arrays of CSR", "$n $n $m\n<e$w >\n<e$v >\n<r$o >$m\n<r1 1\n>", false, NULL},
-    {"the arrays of CSR", "$n $m\n<r$o >$m\n<e$v >\n<e$w >\n<r1 1\n>", false, NULL},
+    {"a list of entries", "$n $n $m\n<e$u $v $x\n>", true, NULL},
+    {"a list of entries", "$n $n $m\n<e$u $v $x\n><r1 1\n>", true, NULL},
+    {"a list of entries", "$n $m\n<e$u $v $x\n><r1 1\n>", true, NULL},
+    {"the arrays of CSR", "$n $n $m\n<r$o >$m\n<e$v >\n<e$x >\n<r1 1\n>", false, NULL},
+    {"the arrays of CSR", "$n $n $m\n<e$x >\n<e$v >\n<r$o >$m\n<r1 1\n>", false, NULL},
+    {"the arrays of CSR", "$n $m\n<r$o >$m\n<e$v >\n<e$x >\n<r1 1\n>", false, NULL},
     {"a file for each array", "<r$o\n>$m\n", false, "ptr ptrs rowptr offset offsets indptr"},
     {"a file for each array", "<e$v\n>", false, "col cols columns colidx indices"},
-    {"a file for each array", "<e$w\n>", false, "val vals values data"},
+    {"a file for each array", "<e$x\n>", false, "val vals values data"},
     {"a file for each array", "<r1\n>", false, "x y vec vector"},
     {0},
 };
@@ -111,6 +111,7 @@ static bool ell_is_sound(PbSparseShape shape, void *const *host) {
            pb_indices_are_sound(columns, shape.nonzeros, shape.columns - 1, false);
 }
 
+/* CSR's arrays may have room for more entries than its offsets reach. */
 static bool structure_is_sound(const PbProblem *problem, void *const *host) {
     const PbSparseShape shape = pb_spmv_shape(problem);
     const int *rows = host[SPMV_ROW_INDEX];
@@ -121,9 +122,9 @@ static bool structure_is_sound(const PbProblem *problem, void *const *host) {
         !pb_sort_by_row(host[SPMV_ROW_INDEX], host[SPMV_COLUMNS], host[SPMV_VALUES], shape.nonzeros))
         return false;
     return pb_indices_are_sound(host[SPMV_COLUMNS], shape.nonzeros, shape.columns - 1, false) &&
-           (format == SPMV_CSR ? pb_indices_are_sound(rows, shape.rows + 1, shape.nonzeros, true) &&
-                                     rows[shape.rows] == shape.nonzeros
-                               : pb_indices_are_sound(rows, shape.nonzeros, shape.rows - 1, true));
+           (format == SPMV_CSR
+                ? pb_indices_are_sound(rows, shape.rows + 1, shape.nonzeros, true) && rows[shape.rows] > 0
+                : pb_indices_are_sound(rows, shape.nonzeros, shape.rows - 1, true));
 }
 
 const PbForms pb_forms_spmv = {

@@ -38,6 +38,15 @@ static void record_in(void *context, void *shared) {
         limit_reading(&trial->recorder);
 }
 
+static const char *parameter_name(const void *context, const char *kernel, int position) {
+    const Examination *exam = context;
+    for (const Inference *it = exam->inferences; it < exam->inferences + exam->inference_count; it++)
+        for (size_t i = 0; text_equal(it->name, kernel) && i < it->trace.argument_count; i++)
+            if (it->trace.arguments[i].position == position)
+                return it->trace.arguments[i].member;
+    return "";
+}
+
 static void judge_what_is_left(void *context, void *shared, const RuntimeReport *report) {
     (void)shared, (void)report;
     own_results_judge_all(&((MainTrial *)context)->recorder, ~(ArraySet)0);
@@ -218,6 +227,8 @@ bool main_run(const Examination *exam, const Invocation *invocation, MainRun *ru
     run->exam.main.status = STATUS_SKIPPED;
     MainTrial trial = {
         .exam = &run->exam, .forms = pb_forms_of(exam->sweep->workload), .invocation = invocation};
+    trial.recorder.parameter_name = parameter_name;
+    trial.recorder.context = exam;
     trial.recorder.judged_as = trial.forms->judge_own_result ? exam->sweep->workload : NULL;
     trial.recorder.may_skip_repeats = !trial.forms->iterates;
     const RuntimeObserver observer = recorder_observer(&trial.recorder);
@@ -254,6 +265,7 @@ bool main_run(const Examination *exam, const Invocation *invocation, MainRun *ru
             recording->launch_count > 0 ? recording->reads_input_first : outcome.has_read_input;
         run->has_read_file = recording->reads_stand_in;
         run->has_read_input |= run->has_read_file;
+        run->launches = outcome.report->launches;
         run->lacks_file = outcome.report->lacks_file;
         run->own = own_results_decisive(recording)->verdict;
         trial.recorder.recording = NULL; /* later runs have recorders of their own */

@@ -33,7 +33,8 @@ typedef struct MainRun {
     bool has_wrong_values;
     bool lacks_definition;       /* it could not be loaded, as it uses something that it does not define */
     int64_t lengths[MAX_ARRAYS]; /* the elements of each device array, or 0 */
-    PbOwnVerdict own;            /* on its decisive result, if that was judged during the run */
+    int64_t launches;
+    PbOwnVerdict own; /* on its decisive result, if that was judged during the run */
 } MainRun;
 
 /* main_run.c. Returns false only if the machine is at fault. */

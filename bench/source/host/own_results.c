@@ -9,7 +9,7 @@
 
 #include <stdlib.h>
 
-enum { LONGEST_FLAG = 2, MOST_MEMBERS = 8 };
+enum { LONGEST_FLAG = 2, MOST_MEMBERS = 8, SHORTEST_TELLING_NAME = 4 };
 
 static uint64_t content_of(const Recorder *recorder, int array) {
     return hash_bytes(0, recorder->base[array], (size_t)recorder->recording->arrays[array].bytes);
@@ -49,11 +49,21 @@ static int as_int(const RecordedArray *array, const unsigned char *base, int64_t
     return fabs(value) < INT32_MAX ? (int)value : INT32_MAX;
 }
 
+/* A name such as `dl`, or that of a pointer within a helper which allocates every array, says less than a
+ * kernel's parameter. */
+static const char *name_of(const Recorder *recorder, const RecordedArray *array) {
+    const Recording *recording = recorder->recording;
+    bool says_little = strlen(array->name) < SHORTEST_TELLING_NAME;
+    for (const RecordedArray *it = recording->arrays; it < recording->arrays + recording->array_count; it++)
+        says_little |= it != array && text_equal(it->name, array->name);
+    return says_little && *array->parameter ? array->parameter : *array->name ? array->name : "an array";
+}
+
 /* `*copy` receives what the caller must free. */
 static PbOwnArray view_of(const Recorder *recorder, int index, int **copy) {
     const RecordedArray *array = &recorder->recording->arrays[index];
     const int members = array->struct_bytes / (int)sizeof(int);
-    PbOwnArray view = {*array->name ? array->name : "an array", (const int *)recorder->base[index],
+    PbOwnArray view = {name_of(recorder, array), (const int *)recorder->base[index],
                        array->bytes / element_bytes_of(array),
                        members > 1 && members <= MOST_MEMBERS ? members : 1};
     if (element_bytes_of(array) == sizeof(int) && !array->is_real)
@@ -68,6 +78,12 @@ static bool holds_data(const Recorder *recorder, int index) {
     const RecordedArray *array = &recorder->recording->arrays[index];
     return recorder->base[index] && array->bytes / element_bytes_of(array) > LONGEST_FLAG &&
            !(array->is_real && array->element_bytes < (int)sizeof(float)) && !array->holds_pointers;
+}
+
+/* Kernels may build an input, but they do not change one that the host has uploaded. */
+static bool is_scratch(const RecordedArray *array) {
+    return array->is_changed && ((array->uploaded_bytes > 0 && !array->is_managed) ||
+                                 name_has(array->name, "frontier queue mask visited"));
 }
 
 void own_results_judge(Recorder *recorder, int array, const Download *download) {
@@ -93,7 +109,7 @@ void own_results_judge(Recorder *recorder, int array, const Download *download) 
     for (int i = 0; i < recording->array_count; i++)
         if (i != array && holds_data(recorder, i) && !recording->arrays[i].is_reused &&
             (recorder->partners[array] & array_bit(i) || recording->arrays[i].is_symbol) &&
-            !(recording->arrays[i].is_changed && name_has(recording->arrays[i].name, "frontier queue mask")))
+            !is_scratch(&recording->arrays[i]))
             inputs[result.input_count++] = view_of(recorder, i, &copies[i]);
     OwnResult *own = &recording->own_results[array];
     *own = (OwnResult){.array = array, .download = download ? *download : (Download){0}};

@@ -245,11 +245,15 @@ static void add_pointed_struct(Recorder *recorder, RecordedLaunch *launch, int i
         *launch = with_members;
 }
 
-static void add_argument(Recorder *recorder, RecordedLaunch *launch, const LaunchArgument *argument) {
+static void add_argument(Recorder *recorder, RecordedLaunch *launch, const LaunchArgument *argument,
+                         int position) {
     const int index = argument->kind == VALUE_POINTER ? array_of(recorder, argument->range) : NOT_RECORDED;
     if (index != NOT_RECORDED) {
         RecordedArray *array = &recorder->recording->arrays[index];
         launch->arrays |= array_bit(index);
+        if (!*array->parameter && recorder->parameter_name)
+            text_copy(array->parameter, sizeof array->parameter,
+                      recorder->parameter_name(recorder->context, launch->kernel, position));
         if (argument->element_kind == VALUE_OTHER) {
             array->struct_bytes = (int)argument->element_bytes;
             add_pointed_struct(recorder, launch, index);
@@ -288,7 +292,7 @@ static bool on_launching(void *context, const ObservedLaunch *observed) {
     RecordedLaunch launch = {.blocks = pb_volume(observed->grid), .block = observed->block};
     text_copy(launch.kernel, sizeof launch.kernel, observed->kernel);
     for (int i = 0; i < observed->argument_count; i++)
-        add_argument(recorder, &launch, &observed->arguments[i]);
+        add_argument(recorder, &launch, &observed->arguments[i], i);
     launch.shape =
         hash_bytes(hash_bytes(hash_text(0, launch.kernel), launch.integers, sizeof launch.integers),
                    &observed->grid, sizeof observed->grid);

@@ -19,6 +19,7 @@ static inline ArraySet array_bit(int array) {
  */
 typedef struct RecordedArray {
     char name[48];
+    char parameter[48]; /* that of the first kernel which took it, where that is known */
     int64_t bytes;
     int64_t uploaded_bytes;   /* the offset just past the last byte that the host has set */
     int element_bytes;        /* 0 if no kernel's parameter shows the type */
@@ -97,6 +98,8 @@ typedef struct Substitution {
 typedef struct Recorder {
     Recording *recording;
     const Substitution *substitution;
+    const char *(*parameter_name)(const void *context, const char *kernel, int position); /* optional */
+    const void *context;
     unsigned char *base[MAX_ARRAYS]; /* each array's address, or NULL once it is freed */
     uint64_t content[MAX_ARRAYS];    /* a hash of each array, taken before a launch */
     int uses[MAX_ARRAYS];

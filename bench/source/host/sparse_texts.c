@@ -51,6 +51,8 @@ static int number_for(const Writer *writer, char letter) {
         return writer->base + writer->column;
     case 'w':
         return is_entry(writer);
+    case 'x':
+        return is_entry(writer) ? 2 * writer->sample->rows : 0;
     case 'o':
         return writer->offset;
     case 'd':

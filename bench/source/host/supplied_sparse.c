@@ -4,13 +4,14 @@
 #include "bench/base/file.h"
 #include "bench/source/host/main_run.h"
 #include "bench/source/host/sparse_texts.h"
+#include "bench/source/infer/probe.h"
 #include "bench/source/infer/steps.h"
 
 /* The first is more than the number that any argument gets, which may be a vertex. The second is that number,
  * which may be the size. The others suit arrays such as `int a[10][10]`. */
 static const int small_sizes[] = {45, 32, 8, 3};
 /* The long size is no multiple of a block, and is more than one block can hold. */
-enum { LONG_SIZE = 1100, TRYING_SECONDS = 30 };
+enum { LONG_SIZE = 1100, TRYING_SECONDS = 30, ENDLESS_LAUNCHES = 20000 };
 
 typedef struct TextTrial {
     const Examination *exam;
@@ -50,7 +51,7 @@ static bool has_understood(const TextTrial *trial, const MainRun *run) {
         return run->own.size >= rows && run->own.spread * entries == trial->sample.spread * run->own.entries;
     const PbProblem *judged = &run->exam.main_problem;
     if (judged->counted)
-        return judged->size[0] == rows && judged->count[0] >= entries && judged->count[0] < rows * rows;
+        return judged->size[0] == rows && judged->count[0] >= entries && judged->count[0] <= rows * rows;
     return main_run_has_length(run, rows) &&
            (main_run_has_length(run, entries) || main_run_has_length(run, 2 * entries));
 }
@@ -59,7 +60,8 @@ static bool has_understood(const TextTrial *trial, const MainRun *run) {
 static bool is_own_failure(const MainRun *run) {
     if (run->failure == FINDING_KERNEL_FAULT || run->failure == FINDING_UNSET || run->failure == FINDING_RACE)
         return run->own.size > 0;
-    return run->has_wrong_values || run->failure < FINDING_RACE;
+    return run->has_wrong_values || run->failure < FINDING_RACE ||
+           (run->failure == FINDING_HANG && run->launches > ENDLESS_LAUNCHES);
 }
 
 /* Tries each form at one size, until one gives a verdict. If none does, the first run that understood its
@@ -103,9 +105,11 @@ bool main_run_on_sparse_texts(const Examination *exam, Invocation invocation, Ma
     MainRun other;
     chosen.sample = sparse_sample(exam->unit->arena, LONG_SIZE);
     const bool ran = run_trial(&chosen, &other, error);
+    if (other.overfills_block)
+        result_add_note(&run->exam.main, "Note: It launches one block, and so is right only for %s up to %d.",
+                        exam->sweep->workload->size_keys[0], MAX_THREADS);
     if (ran && has_understood(&chosen, &other) &&
-        (other.overfills_block || other.has_wrong_values ||
-         (other.failure >= FINDING_KERNEL_FAULT && other.failure <= FINDING_UNSET)))
+        (other.has_wrong_values || (other.failure >= FINDING_KERNEL_FAULT && other.failure <= FINDING_UNSET)))
         main_run_replace(run, &other);
     else
         result_free(&other.exam.main);

@@ -143,6 +143,15 @@ static bool run_substituted(Judging *judging, unsigned char *shared) {
     it->ends_at_download = judging->forms->iterates && computation->downloads == 1 &&
                            (computation->is_last || !computation->has_steps_downloaded);
     it->ends_at_last_download = it->ends_at_download && computation->has_steps_downloaded;
+    /* A kernel may add to an output that the program has read from the numbers that we made up. */
+    const Recording *recording = judging->trial->recording;
+    const RecordedArray *output = &recording->arrays[computation->output];
+    if (judging->forms->output_starts_at_zero && judging->forms->input_texts && output->upload_line > 0 &&
+        output->first_unset_byte < 0 && (recording->reads_input_first || recording->reads_stand_in) &&
+        !it->input[computation->output] && !it->kept[computation->output]) {
+        it->input[computation->output] = xcalloc((size_t)output->bytes, 1);
+        it->input_bytes[computation->output] = output->bytes;
+    }
     it->output = computation->output;
     it->output_offset = computation->offset;
     it->before = shared;
