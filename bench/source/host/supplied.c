@@ -16,6 +16,7 @@ enum {
     LONG_POWER = 4096,          /* for a program that takes only powers of two, or two elements a thread */
     READ_AHEAD_BYTES = 1 << 14, /* spaces at the end, so that a library's buffer does not reach it */
     MOST_ARGUMENTS = 5,
+    MOST_CHOICES = 4,
     MOST_ENLARGED = 3
 };
 
@@ -26,6 +27,7 @@ typedef struct Supply {
     int argument_count;
     const char *prefixes[MOST_ARGUMENTS]; /* what comes before each argument's number: "--size=", or NULL */
     bool has_files;                       /* a missing file holds the same numbers as the standard input */
+    int choice;                           /* what the standard input begins with, for a menu; or 0 */
     int number;
     int enlarged, large; /* the position of the one number that is `large`, if that is not 0 */
 } Supply;
@@ -48,6 +50,8 @@ static const char *input_text(const Supply *supply) {
     const int count =
         16 + 3 * most * (supply->exam->sweep->workload->size_count > 1 && most <= WHOLE_BLOCKS ? most : 1);
     Text text = {0};
+    if (supply->choice > 0)
+        text_add(&text, "%d\n", supply->choice);
     for (int i = 0; i < count; i++)
         text_add(&text, "%d\n", nth_number(supply, supply->argument_count + i));
     text_add(&text, "%*s", READ_AHEAD_BYTES, "");
@@ -82,6 +86,8 @@ static bool run_with(const Supply *supply, MainRun *run) {
     for (int i = 0; i < supply->argument_count; i++)
         text_add(&given, "%s %s", i == 0 ? "the arguments" : "", invocation.arguments.items[i]);
     const bool ran = main_run(supply->exam, &invocation, run, supply->error);
+    if (supply->choice > 0)
+        text_add(&given, "%sthe choice %d", given.length > 0 ? ", " : "", supply->choice);
     if (run->has_read_input)
         text_add(&given, "%sthe numbers %d %d %d ... %s", given.length > 0 ? ", and " : "",
                  nth_number(supply, supply->argument_count), nth_number(supply, supply->argument_count + 1),
@@ -241,6 +247,48 @@ static bool supply_structure(const Supply *supply, MainRun *run) {
     return ran;
 }
 
+/* Tries other numbers, to see whether the verdict of `run` is the program's own. */
+static bool confirm(Supply supply, MainRun *run) {
+    if (!run->has_begun || !run->exam.main_was_supplied)
+        return true;
+    const bool has_failed = fails(run);
+    bool stands = false, is_confirmed = false;
+    if (has_failed && !try_other_numbers(&supply, run, &stands))
+        return false;
+    if (fails(run)) {
+        if (!stands)
+            withdraw(&supply, run);
+        return true;
+    }
+    const bool is_vector = supply.exam->sweep->workload->axes[1] == PB_NO_AXIS ||
+                           (run->exam.main.status == STATUS_OK && run->exam.main_problem.size[1] == 1);
+    const int sizes[] = {is_vector ? LONG_VECTOR : LONG_SIDE, LONG_POWER};
+    for (int i = 0; i < 1 + is_vector && !fails(run); i++) {
+        supply.large = sizes[i];
+        if (!try_larger_size(supply, is_vector, run, &is_confirmed))
+            return false;
+    }
+    if (has_failed && !is_confirmed && !fails(run))
+        withdraw(&supply, run);
+    return true;
+}
+
+/* A program may first ask which of its methods to use. The first choice that fails gives the verdict. */
+static bool try_menu(Supply supply, MainRun *run) {
+    supply.number = USUAL;
+    for (supply.choice = 1; supply.choice <= MOST_CHOICES && !fails(run); supply.choice++) {
+        MainRun other;
+        const bool ran = run_with(&supply, &other) && confirm(supply, &other);
+        if (ran && other.has_begun && (!run->has_begun || other.exam.main.status != STATUS_OK))
+            main_run_replace(run, &other);
+        else
+            result_free(&other.exam.main);
+        if (!ran || !other.has_begun || other.is_slow)
+            return ran;
+    }
+    return true;
+}
+
 bool main_run_supplied(const Examination *exam, const char *module, MainRun *run, Error *error) {
     Supply supply = {exam, module, error, .number = USUAL};
     if (!run_with(&supply, run))
@@ -259,26 +307,8 @@ bool main_run_supplied(const Examination *exam, const char *module, MainRun *run
         if (!run_instead(&supply, run))
             return false;
     }
-    if (!run->has_begun || !run->exam.main_was_supplied)
-        return true;
-    const bool has_failed = fails(run);
-    bool stands = false, is_confirmed = false;
-    if (has_failed && !try_other_numbers(&supply, run, &stands))
-        return false;
-    if (fails(run)) {
-        if (!stands)
-            withdraw(&supply, run);
-        return true;
-    }
-    const bool is_vector = exam->sweep->workload->axes[1] == PB_NO_AXIS ||
-                           (run->exam.main.status == STATUS_OK && run->exam.main_problem.size[1] == 1);
-    const int sizes[] = {is_vector ? LONG_VECTOR : LONG_SIDE, LONG_POWER};
-    for (int i = 0; i < 1 + is_vector && !fails(run); i++) {
-        supply.large = sizes[i];
-        if (!try_larger_size(supply, is_vector, run, &is_confirmed))
-            return false;
-    }
-    if (has_failed && !is_confirmed && !fails(run))
-        withdraw(&supply, run);
-    return true;
+    if (!run->has_begun && run->has_read_input && !run->is_slow &&
+        pb_forms_of(exam->sweep->workload)->needs_its_launch)
+        return try_menu(supply, run);
+    return confirm(supply, run);
 }
