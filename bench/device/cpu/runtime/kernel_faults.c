@@ -71,8 +71,8 @@ static cudaError_t error_of(const Fault *fault) {
         return cudaErrorIllegalAddress;
     case FAULT_MISALIGNED:
         return cudaErrorMisalignedAddress;
-    case FAULT_ASSERT:
-        return cudaErrorAssert;
+    case FAULT_ASSERT: /* a __trap() is of this kind too, and a GPU gives it another error */
+        return strstr(fault->what.text, "assertion") ? cudaErrorAssert : cudaErrorLaunchFailure;
     default:
         return cudaErrorLaunchFailure;
     }

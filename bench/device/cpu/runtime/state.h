@@ -16,7 +16,7 @@ typedef struct Runtime {
     cudaError_t last_error;
     /* A kernel's fault spoils the context for good, but the host learns of it only when it next waits. */
     cudaError_t unseen_fault, sticky_error;
-    bool has_failed_assertion; /* that fault was a kernel's `assert` */
+    bool has_failed_assertion; /* that fault was a kernel's `assert` or `__trap()` */
 
     int64_t first_time, random_draws; /* what `time` first found, and the calls of std::random_device */
     double kernel_seconds;
