@@ -2,15 +2,27 @@
 
 #include <stdlib.h>
 
-/* A stable counting sort by one byte of each key. */
+enum { PARTS = 32, THREADS_PAY_FROM = 1 << 20 /* keys */ };
+
+/* A stable counting sort by one byte of each key. The keys are cut into parts, which threads can take side by
+ * side: among the keys with one byte, those of a part come after those of the parts before it. */
 static void sort_by_byte(PbKeyKind kind, int shift, const uint32_t *from, uint32_t *to, int64_t n) {
-    int64_t next[257] = {0};
-    for (int64_t i = 0; i < n; i++)
-        next[(pb_key_order(kind, from[i]) >> shift & 255) + 1]++;
-    for (int byte = 1; byte < 256; byte++)
-        next[byte] += next[byte - 1];
-    for (int64_t i = 0; i < n; i++)
-        to[next[pb_key_order(kind, from[i]) >> shift & 255]++] = from[i];
+    int64_t next[PARTS][256] = {{0}};
+#pragma omp parallel for if (n >= THREADS_PAY_FROM)
+    for (int part = 0; part < PARTS; part++)
+        for (int64_t i = n * part / PARTS; i < n * (part + 1) / PARTS; i++)
+            next[part][pb_key_order(kind, from[i]) >> shift & 255]++;
+    int64_t place = 0;
+    for (int byte = 0; byte < 256; byte++)
+        for (int part = 0; part < PARTS; part++) {
+            const int64_t count = next[part][byte];
+            next[part][byte] = place;
+            place += count;
+        }
+#pragma omp parallel for if (n >= THREADS_PAY_FROM)
+    for (int part = 0; part < PARTS; part++)
+        for (int64_t i = n * part / PARTS; i < n * (part + 1) / PARTS; i++)
+            to[next[part][pb_key_order(kind, from[i]) >> shift & 255]++] = from[i];
 }
 
 bool pb_reference_sort(PbKeyKind kind, uint32_t *keys, int64_t n) {

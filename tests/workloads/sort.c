@@ -17,6 +17,25 @@ static void reference_sorts_each_kind_of_key(void **state) {
     check_sorted(PB_KEY_FLOAT, (float[]){0.5F, -1, 1e9F, -20, 0}, (float[]){-20, -1, 0, 0.5F, 1e9F});
 }
 
+static int compare_keys(const void *a, const void *b) {
+    const uint32_t one = *(const uint32_t *)a, other = *(const uint32_t *)b;
+    return (one > other) - (one < other);
+}
+
+static void reference_sorts_enough_keys_for_threads(void **state) {
+    (void)state;
+    enum { N = (1 << 20) + 3 };
+    Instance sort = instance_of("sort", N, 0);
+    instance_fill(&sort);
+    uint32_t *keys = sort.host[SORT_INPUT],
+             *sorted = memcpy(test_malloc(N * sizeof *keys), keys, N * sizeof *keys);
+    qsort(sorted, N, sizeof *keys, compare_keys);
+    assert_true(pb_reference_sort(PB_KEY_UNSIGNED, keys, N));
+    assert_memory_equal(keys, sorted, N * sizeof *keys);
+    test_free(sorted);
+    instance_free(&sort);
+}
+
 static void keys_use_every_bit_unless_told_otherwise(void **state) {
     (void)state;
     for (int bits = 10; bits <= 32; bits += 22) {
@@ -34,6 +53,7 @@ static void keys_use_every_bit_unless_told_otherwise(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reference_sorts_each_kind_of_key),
+        cmocka_unit_test(reference_sorts_enough_keys_for_threads),
         cmocka_unit_test(keys_use_every_bit_unless_told_otherwise),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
