@@ -14,8 +14,9 @@ static const double LEAST_TOLERANCE_STEPS = 1.1;
  * between processes, however many samples are taken. Scatter beyond this is the machine's noise, and excuses
  * no change. */
 static const double MOST_JITTER_US = 1;
-/* Every time moves with that of an empty kernel, which differs by up to 0.4 µs between processes. */
-static const double MOST_FLOOR_SHIFT_US = 0.5;
+/* An empty kernel's time differs by up to 0.4 µs between processes, and each launch of a case moves by as
+ * much. A short library call is often two launches, such as a product and the adding of its parts. */
+static const double MOST_FLOOR_SHIFT_US = 0.5, LAUNCHES = 2;
 static const double GPU_NOISE = 0.002, THROTTLED_NOISE = 0.01, CPU_NOISE = 0.05;
 
 /* Whatever scatters a kernel's samples, such as which SMs its blocks land on, also shifts their median from
@@ -92,7 +93,8 @@ double tolerance_us(double us, Criteria criteria) {
     const double timer_us = fmax(LEAST_TOLERANCE_US, LEAST_TOLERANCE_STEPS * criteria.timer_step_us);
     const double jitter_us = fmin(criteria.scatter_us, MOST_JITTER_US);
     return fmax(criteria.threshold * us,
-                fmax(timer_us, jitter_us) + fmin(fabs(criteria.floor_shift_us), MOST_FLOOR_SHIFT_US));
+                fmax(timer_us, jitter_us) +
+                    LAUNCHES * fmin(fabs(criteria.floor_shift_us), MOST_FLOOR_SHIFT_US));
 }
 
 CaseVerdict judge_times(Estimate before, Estimate after, double score, Criteria criteria) {

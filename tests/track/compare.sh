@@ -56,6 +56,12 @@ for floor_and_status in 3.8:0 3.4:1 3.0:1; do
     expect "${floor_and_status#*:}" compare level.json shifted.json
 done
 
+# A case of two launches moves by twice the shift, and no further.
+variation twice.json '.results[12] |= steady(21.2) | .ceilings.empty_us = 3.8' level.json
+expect 0 compare level.json twice.json
+variation further.json '.results[12] |= steady(21.5)' twice.json
+expect 1 compare level.json further.json
+
 variation new.json '.device.environment = "NVIDIA_TF32_OVERRIDE=0"'
 expect 0 compare "$h200" new.json
 has out 'to NVIDIA_TF32_OVERRIDE=0'
