@@ -36,6 +36,12 @@ has a/report.md 'split (on tensor cores) reaches 189 TFLOP/s, 3.64× the speed o
 has a/report.md 'On CUDA cores, tuned reaches 49.9 TFLOP/s, 0.96× the speed of cublas'
 has a/report.md 'The best of 20 block shapes for naive is 32x8x1, tied with 5 others'
 has a/report.md 'grayscale/mine fails in 1 case: the last 14 rows are never written'
+has a/plots/matmul-gflops.svg 'split (tensor)'
+
+mkdir mixed
+jq '(.results[] | select(.variant == "split" and .size.m == 256)).tensor_passes = 0' a/results.json >mixed/results.json
+expect 0 report mixed/results.json
+has mixed/plots/matmul-gflops.svg 'split (some tensor)'
 
 expect 0 report a b --out 'both "of" them'
 has 'both "of" them/report.md' '# A vs B'

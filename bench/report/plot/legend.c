@@ -38,12 +38,25 @@ static void add_ladder(Legend *legend, const Ladder *ladder, size_t most) {
     free(priorities);
 }
 
+static bool mixes_cores(const Family *family, const Result *one) {
+    for (size_t m = 0; m < family->count; m++) {
+        const Ladder *ladder = family->members[m].ladder;
+        for (const Shapes *shapes = ladder->variants; shapes < ladder->variants + ladder->count; shapes++)
+            if (shapes->timed > 0 && strcmp(shapes->cases[0]->variant, one->variant) == 0 &&
+                uses_tensor_cores(shapes->cases[0]) != uses_tensor_cores(one))
+                return true;
+    }
+    return false;
+}
+
 Legend legend_make(const Family *family, size_t most) {
     Legend legend = {0};
     most = most < MOST_BARS ? most : MOST_BARS;
     add_ladder(&legend, family_headline(family).members[0].ladder, most);
     for (size_t i = 0; i < family->count; i++)
         add_ladder(&legend, family->members[i].ladder, most);
+    for (size_t i = 0; i < legend.count; i++)
+        legend.mixes_cores[i] = mixes_cores(family, legend.variants[i]);
     return legend;
 }
 
@@ -126,8 +139,15 @@ static char *setting_name(const Legend *legend, const Result *result, size_t mos
     return name;
 }
 
+static const char *cores_mark(const Legend *legend, const Result *result) {
+    for (size_t i = 0; i < legend->count; i++)
+        if (legend->mixes_cores[i] && strcmp(legend->variants[i]->variant, result->variant) == 0)
+            return " (some tensor)";
+    return uses_tensor_cores(result) && !strstr(result->variant, "tensor") ? " (tensor)" : "";
+}
+
 Label legend_name(const Legend *legend, const Result *result, size_t most) {
-    const char *mark = uses_tensor_cores(result) && !strstr(result->variant, "tensor") ? " (tensor)" : "";
+    const char *mark = cores_mark(legend, result);
     most -= strlen(mark);
     char *name = text_width(result->variant) <= most ? xstrdup(result->variant)
                  : result->constants                 ? setting_name(legend, result, most)

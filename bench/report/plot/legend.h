@@ -9,6 +9,7 @@ enum { MOST_CURVES = 10, MOST_BARS = 24 };
 
 typedef struct Legend {
     const Result *variants[MOST_BARS]; /* one case of each variant */
+    bool mixes_cores[MOST_BARS];       /* it ran on tensor cores at some sizes, and on CUDA cores at others */
     size_t count;
     bool partial; /* some were left out */
 } Legend;
