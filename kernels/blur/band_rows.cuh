@@ -123,10 +123,9 @@ template <int CHANNELS>
 class Averager {
   public:
     __device__ Averager(const BlurImage &image, int x) {
-        const int first = x - static_cast<int>(threadIdx.x % WARP) * RUN, reach = image.radius * CHANNELS;
-        const int pitch = image.width * CHANNELS;
+        const int reach = image.radius * CHANNELS, pitch = image.width * CHANNELS;
         has_whole_patches_ =
-            first >= reach && first + WARP * RUN + reach <= pitch && image.radius <= WIDEST_BYTE_SHIFT;
+            __all_sync(all_lanes, x >= reach && x + RUN + reach <= pitch && image.radius <= WIDEST_BYTE_SHIFT);
 #pragma unroll
         for (int j = 0; j < RUN; j++)
             reciprocals_[j] = __fdividef(PB_BLUR_ABOVE_ONE,

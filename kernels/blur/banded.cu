@@ -42,7 +42,7 @@ __device__ inline void sum_lanes_before(unsigned (&before)[CHANNELS], const unsi
     rotate_channels(before, threadIdx.x);
 #pragma unroll
     for (int c = 0; c < CHANNELS; c++) {
-        const unsigned through = warp_prefix_sum(before[c], lane);
+        const unsigned through = warp_scan(before[c]);
         before[c] = through - before[c];
         if (lane == WARP - 1)
             totals[c * WARP] = through;
@@ -56,8 +56,8 @@ __global__ void __launch_bounds__(MOST_THREADS, 1)
     blur_banded(BlurImage image, Bands bands, Offsets offsets) {
     __shared__ unsigned warp_totals[2][CHANNELS * WARP];
     __shared__ RowDivisors divisors[MOST_ROWS];
-    const int thread = threadIdx.x, lane = thread % WARP, warp = thread / WARP,
-              pitch = image.width * CHANNELS;
+    const int thread = threadIdx.x, lane = thread % WARP, pitch = image.width * CHANNELS;
+    const int warp = __shfl_sync(all_lanes, thread / WARP, 0); // shows the compiler that the lanes agree
     const int band = blockIdx.x / bands.across, top = band * bands.rows,
               rows = min(bands.rows, image.height - top);
     const int left = blockIdx.x % bands.across * bands.columns, x = max(left - bands.halo, 0) + thread * RUN;
@@ -74,7 +74,7 @@ __global__ void __launch_bounds__(MOST_THREADS, 1)
         zeros[i] = zeros[row_words + i] = 0;
     unsigned *own = zeros + zero_words + thread * RUN_WORDS;
     const int right = min(left + bands.columns, pitch);
-    const bool warp_writes = x - lane * RUN < right && x + (WARP - lane) * RUN > left;
+    const bool warp_writes = __any_sync(all_lanes, x >= left && x < right);
     const unsigned *own_or_first =
         x < right ? own : own - thread * RUN_WORDS; // so that no thread reads too far
     const Averager<CHANNELS> averager(image, x);
@@ -87,6 +87,7 @@ __global__ void __launch_bounds__(MOST_THREADS, 1)
     // While half of the warps use shared memory, the other half do arithmetic.
     const bool writes_first = warp / 4 % 2 == 0;
     uint8_t *output = image.output + int64_t{top} * pitch;
+#pragma unroll 2
     for (int turn = 0; turn < rows + 2; turn++) {
         const int parity = turn & 1;
         const auto write = [&] {

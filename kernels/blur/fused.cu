@@ -18,7 +18,7 @@ __global__ void __launch_bounds__(THREADS, 1) blur_fused(BlurImage image, Tiling
     const int thread = static_cast<int>(threadIdx.x);
     prepare_barriers(shared);
     fill_history<ALIGNED>(image, tiling, tile, shared.history);
-    const int warp = __shfl_sync(ALL_LANES, thread / WARP, 0); // shows the compiler that the lanes agree
+    const int warp = __shfl_sync(all_lanes, thread / WARP, 0); // shows the compiler that the lanes agree
     if (warp < ROW_WARPS)
         sum_rows<CHANNELS>(image, tiling, tile, shared, warp, thread % WARP);
     else

@@ -85,18 +85,18 @@ __device__ inline void sum_differences(unsigned radius, const Cursor &entering, 
 }
 
 template <int CHANNELS>
-__device__ inline void add_what_came_before(unsigned (&sums)[RUN], int lane) {
+__device__ inline void add_what_came_before(unsigned (&sums)[RUN]) {
     unsigned before[CHAINS<CHANNELS>];
     if constexpr (CHANNELS == 1) {
         const unsigned total = sums[RUN / 3 - 1] + sums[2 * RUN / 3 - 1] + sums[RUN - 1];
-        before[0] = warp_prefix_sum(total, lane) - total;
+        before[0] = warp_scan(total) - total;
         before[1] = before[0] + sums[RUN / 3 - 1];
         before[2] = before[1] + sums[2 * RUN / 3 - 1];
     } else {
 #pragma unroll
         for (int channel = 0; channel < CHANNELS; channel++) {
             const unsigned total = sums[RUN - CHANNELS + channel];
-            before[channel] = warp_prefix_sum(total, lane) - total;
+            before[channel] = warp_scan(total) - total;
         }
     }
 #pragma unroll
@@ -114,7 +114,7 @@ __device__ inline const float4 *side_reciprocals(const BlurImage &image, const T
     const int reach = image.radius * CHANNELS;
     const bool writes = x + RUN > tile.x && x < tile.x + tile.columns;
     const bool at_side = writes && (x < reach || x + RUN > pitch - reach);
-    const unsigned lanes_at_side = __ballot_sync(ALL_LANES, at_side);
+    const unsigned lanes_at_side = __ballot_sync(all_lanes, at_side);
     if (!at_side)
         return nullptr;
     float4 *reciprocals = table + __popc(lanes_at_side & ((1U << lane) - 1)) * (RUN / 4);
@@ -185,7 +185,7 @@ __device__ inline void sum_rows(const BlurImage &image, const Tiling &tiling, co
             return;
         unsigned sums[RUN];
         sum_differences<CHANNELS>(radius, entering, leaving, sums);
-        add_what_came_before<CHANNELS>(sums, lane);
+        add_what_came_before<CHANNELS>(sums);
         if (of_columns)
             divide_each(sums, of_columns);
         __syncwarp();

@@ -6,6 +6,8 @@
 
 namespace {
 
+constexpr int WARP = 32;
+
 struct BlurImage {
     const uint8_t *input;
     uint8_t *output;

@@ -33,9 +33,9 @@ __device__ inline void sum_patches(const ColumnSums<RUN / 4> &columns, unsigned 
     for (int i = 0; i < RUN / 2; i++) {
         const int first_column = i / 2 * 4 + i % 2;
         if (first_column + 2 >= RUN - REACH)
-            pairs[i] = __shfl_up_sync(ALL_LANES, pairs[RUN / 2 + i], 1);
+            pairs[i] = __shfl_up_sync(all_lanes, pairs[RUN / 2 + i], 1);
         if (first_column < REACH)
-            pairs[RUN + i] = __shfl_down_sync(ALL_LANES, pairs[RUN / 2 + i], 1);
+            pairs[RUN + i] = __shfl_down_sync(all_lanes, pairs[RUN / 2 + i], 1);
     }
 #pragma unroll
     for (int i = 0; i < CHANNELS; i++) {

@@ -3,7 +3,7 @@
 // another along the rows. The 32-bit column sums travel between them through global memory, which makes 10
 // bytes of traffic a sample where 2 would do.
 #include "kernels/blur/image.cuh"
-#include "kernels/blur/scan.cuh"
+#include "kernels/common/warp.cuh"
 
 namespace {
 
@@ -59,10 +59,10 @@ __global__ void sum_rows(BlurImage image, const unsigned *__restrict__ column_su
     unsigned sum = 0;
     for (int x = first - image.radius - 1 + lane; x < first + image.radius; x += WARP)
         sum += column(x);
-    sum = warp_prefix_sum(sum, lane);
+    sum = warp_scan(sum);
     for (int x = first + lane; x - lane < min(first + length, image.width); x += WARP) {
         const unsigned change = column(x + image.radius) - column(x - image.radius - 1);
-        sum = __shfl_sync(ALL_LANES, sum, WARP - 1) + warp_prefix_sum(change, lane);
+        sum = __shfl_sync(all_lanes, sum, WARP - 1) + warp_scan(change);
         if (x < image.width)
             image.output[sample_index(image, x, row, channel)] =
                 static_cast<uint8_t>(sum / patch_pixels(image, x, row));

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "kernels/blur/image.cuh"
-#include "kernels/blur/scan.cuh"
 #include "kernels/common/copies.cuh"
+#include "kernels/common/warp.cuh"
 
 #include <climits>
 #include <cstring>
