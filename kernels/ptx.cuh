@@ -103,9 +103,28 @@ __device__ inline void barrier_init(Barrier *barrier, int arrivals) {
                  : "memory");
 }
 
+// True in one lane of the warp, all of which must call it. Barriers and TMA take one set of operands a warp, so
+// under any other condition the compiler wraps each such instruction in a loop over the lanes.
+__device__ inline bool elect_one() {
+    unsigned elected;
+    asm volatile("{ .reg .pred one; elect.sync _|one, -1; selp.u32 %0, 1, 0, one; }" : "=r"(elected));
+    return elected != 0;
+}
+
 // Goes between barrier_init and the __syncthreads or cluster_sync that publishes the barriers.
 __device__ inline void barrier_init_fence() {
     asm volatile("fence.mbarrier_init.release.cluster;" ::: "memory");
+}
+
+// A whole warp calls this, and one of its lanes sets the barriers up.
+template <int Count>
+__device__ inline void init_barriers(Barrier (&barriers)[Count], int arrivals) {
+    if (!elect_one())
+        return;
+#pragma unroll
+    for (Barrier &barrier : barriers)
+        barrier_init(&barrier, arrivals);
+    barrier_init_fence();
 }
 
 __device__ inline void barrier_arrive(Barrier *barrier) {
@@ -144,6 +163,21 @@ __device__ inline void barrier_wait(Barrier *barrier, int parity) {
 // Waits for every thread of the cluster. It publishes new barriers, but not ordinary writes.
 __device__ inline void cluster_sync() {
     asm volatile("barrier.cluster.arrive.relaxed; barrier.cluster.wait;" ::: "memory");
+}
+
+// The same, but it also publishes each thread's writes.
+__device__ inline void cluster_publish() {
+    asm volatile("barrier.cluster.arrive; barrier.cluster.wait;" ::: "memory");
+}
+
+// Reads 16 bytes at the same place in the shared memory of block `rank` of the cluster.
+__device__ inline float4 load_from_block(const void *shared, int rank) {
+    float4 four;
+    asm volatile("{ .reg .b32 remote; mapa.shared::cluster.u32 remote, %4, %5;\n"
+                 "ld.shared::cluster.v4.f32 {%0, %1, %2, %3}, [remote]; }"
+                 : "=f"(four.x), "=f"(four.y), "=f"(four.z), "=f"(four.w)
+                 : "r"(shared_address(shared)), "r"(rank));
+    return four;
 }
 
 // ---- The tensor memory accelerator, TMA (sm_90) ----
@@ -283,20 +317,20 @@ __device__ inline void wgmma_collect(float (&sum)[Count]) {
 #define PTX_NAMES_32 \
     "%0,%1,%2,%3,%4,%5,%6,%7,%8,%9,%10,%11,%12,%13,%14,%15" \
     ",%16,%17,%18,%19,%20,%21,%22,%23,%24,%25,%26,%27,%28,%29,%30,%31"
-#define PTX_NAMES_64 PTX_NAMES_32 \
-    ",%32,%33,%34,%35,%36,%37,%38,%39,%40,%41,%42,%43,%44,%45,%46,%47" \
-    ",%48,%49,%50,%51,%52,%53,%54,%55,%56,%57,%58,%59,%60,%61,%62,%63"
-#define PTX_NAMES_96 PTX_NAMES_64 \
-    ",%64,%65,%66,%67,%68,%69,%70,%71,%72,%73,%74,%75,%76,%77,%78,%79" \
-    ",%80,%81,%82,%83,%84,%85,%86,%87,%88,%89,%90,%91,%92,%93,%94,%95"
+#define PTX_NAMES_48 PTX_NAMES_32 ",%32,%33,%34,%35,%36,%37,%38,%39,%40,%41,%42,%43,%44,%45,%46,%47"
+#define PTX_NAMES_64 PTX_NAMES_48 ",%48,%49,%50,%51,%52,%53,%54,%55,%56,%57,%58,%59,%60,%61,%62,%63"
+#define PTX_NAMES_80 PTX_NAMES_64 ",%64,%65,%66,%67,%68,%69,%70,%71,%72,%73,%74,%75,%76,%77,%78,%79"
+#define PTX_NAMES_96 PTX_NAMES_80 ",%80,%81,%82,%83,%84,%85,%86,%87,%88,%89,%90,%91,%92,%93,%94,%95"
 #define PTX_NAMES_128 PTX_NAMES_96 \
     ",%96,%97,%98,%99,%100,%101,%102,%103,%104,%105,%106,%107,%108,%109,%110,%111" \
     ",%112,%113,%114,%115,%116,%117,%118,%119,%120,%121,%122,%123,%124,%125,%126,%127"
 #define PTX_4(i) "+f"(sum[i]), "+f"(sum[(i) + 1]), "+f"(sum[(i) + 2]), "+f"(sum[(i) + 3])
 #define PTX_16(i) PTX_4(i), PTX_4((i) + 4), PTX_4((i) + 8), PTX_4((i) + 12)
 #define PTX_SUMS_32 PTX_16(0), PTX_16(16)
-#define PTX_SUMS_64 PTX_SUMS_32, PTX_16(32), PTX_16(48)
-#define PTX_SUMS_96 PTX_SUMS_64, PTX_16(64), PTX_16(80)
+#define PTX_SUMS_48 PTX_SUMS_32, PTX_16(32)
+#define PTX_SUMS_64 PTX_SUMS_48, PTX_16(48)
+#define PTX_SUMS_80 PTX_SUMS_64, PTX_16(64)
+#define PTX_SUMS_96 PTX_SUMS_80, PTX_16(80)
 #define PTX_SUMS_128 PTX_SUMS_96, PTX_16(96), PTX_16(112)
 #define PTX_WGMMA(form, count, operands, flag) \
     asm volatile("{ .reg .pred add; setp.ne.b32 add, " flag ", 0; wgmma.mma_async.sync.aligned." form \
@@ -309,11 +343,13 @@ __device__ inline void wgmma_collect(float (&sum)[Count]) {
 // + i % 2.
 template <int Count>
 __device__ inline void wgmma_bf16(float (&sum)[Count], uint64_t a, uint64_t b, bool add) {
-    static_assert(Count == 32 || Count == 64 || Count == 96 || Count == 128);
+    static_assert(Count == 32 || Count == 64 || Count == 80 || Count == 96 || Count == 128);
     if constexpr (Count == 32)
         PTX_WGMMA("m64n64k16.f32.bf16.bf16", 32, "%32, %33", "%34");
     else if constexpr (Count == 64)
         PTX_WGMMA("m64n128k16.f32.bf16.bf16", 64, "%64, %65", "%66");
+    else if constexpr (Count == 80)
+        PTX_WGMMA("m64n160k16.f32.bf16.bf16", 80, "%80, %81", "%82");
     else if constexpr (Count == 96)
         PTX_WGMMA("m64n192k16.f32.bf16.bf16", 96, "%96, %97", "%98");
     else

@@ -1,4 +1,5 @@
-// `tuned` on Hopper: eight warps do nothing but multiply, while four others copy.
+// The loop of `tuned` on Hopper, which `split` runs too: eight warps do nothing but multiply, while four
+// others copy.
 //
 // The copiers hand their registers to the multipliers, which can then hold 16 x 8 sums a thread: 6 loads for
 // 128 multiply-adds. Slices travel through a ring of stages in shared memory, each with one barrier that
@@ -27,6 +28,11 @@ using Schedule = matmul::Schedule<rows, cols, stage_depth>;
 struct Ring {
     Stage stage[stages];
     ptx::Barrier full[stages], free[stages];
+};
+
+struct BMap {
+    CUtensorMap map; // means something only if `use_tma`
+    bool use_tma;
 };
 
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
@@ -135,16 +141,13 @@ __device__ inline void multiply_piece(Ring &ring, unsigned &turn, int64_t steps,
     }
 }
 
-#endif
-
-// `b_map` means something only if `use_tma`.
-__global__ void __launch_bounds__(multipliers + copiers, 1)
-    matmul_tuned_hopper(Operands o, Schedule schedule, float *partials,
-                        const __grid_constant__ CUtensorMap b_map, bool use_tma) {
-#ifdef __CUDA_ARCH_FEAT_SM90_ALL
+// The body of a kernel. for_each_piece(work) calls work(piece) with each of the block's pieces, and
+// destination(piece) says where its sums go.
+template <typename ForEachPiece, typename Destination>
+__device__ void run(const Operands &o, const BMap &b, ForEachPiece for_each_piece, Destination destination) {
     Ring &ring = ptx::aligned_shared<Ring>();
     if (threadIdx.x < stages) {
-        ptx::barrier_init(&ring.full[threadIdx.x], copiers + (use_tma ? slices : 0));
+        ptx::barrier_init(&ring.full[threadIdx.x], copiers + (b.use_tma ? slices : 0));
         ptx::barrier_init(&ring.free[threadIdx.x], multipliers / 32);
         ptx::barrier_init_fence();
     }
@@ -153,42 +156,32 @@ __global__ void __launch_bounds__(multipliers + copiers, 1)
     unsigned turn = 0;
     if (threadIdx.x >= multipliers) {
         ptx::shrink_registers<24>();
-        schedule.for_each_piece(o.n, [&](const Piece &piece) {
-            if (use_tma)
-                copy_piece<true>(ring, turn, o, &b_map, piece);
+        for_each_piece([&](const Piece &piece) {
+            if (b.use_tma)
+                copy_piece<true>(ring, turn, o, &b.map, piece);
             else
-                copy_piece<false>(ring, turn, o, &b_map, piece);
+                copy_piece<false>(ring, turn, o, &b.map, piece);
         });
         ptx::copy_commit(); // a thread must outlive its copies
         ptx::copy_wait<0>();
     } else {
         ptx::grow_registers<240>();
-        schedule.for_each_piece(o.n, [&](const Piece &piece) {
+        for_each_piece([&](const Piece &piece) {
             Patch patch;
             multiply_piece(ring, turn, piece.steps, patch);
-            patch.store(Schedule::destination(o, partials, piece));
+            patch.store(destination(piece));
         });
     }
+}
 #endif
-}
 
-inline void plan(const PbProblem *problem, const PbTarget *target, PbGeometry *geometry) {
-    describe(Schedule::make(problem, target->multiprocessors), multipliers + copiers, geometry);
-    geometry->shared_bytes = sizeof(Ring) + alignof(Ring);
-    geometry->function = pb_function(matmul_tuned_hopper);
-}
+constexpr int threads = multipliers + copiers, shared_bytes = sizeof(Ring) + alignof(Ring);
 
-inline bool enqueue(const PbLaunch *launch, PbMessage *why) {
-    const Operands o = operands_of(launch);
-    const Schedule schedule = Schedule::make(launch->problem, launch->target->multiprocessors);
+inline bool describe_b(BMap *b, const Operands &o, PbMessage *why) {
     // TMA needs rows that start at multiples of 16 bytes, and counts in 32 bits.
-    const bool use_tma = rows_aligned(o.b, o.n) && o.n <= INT32_MAX && o.k <= INT32_MAX;
-    CUtensorMap b_map = {};
+    *b = {{}, rows_aligned(o.b, o.n) && o.n <= INT32_MAX && o.k <= INT32_MAX};
     const ptx::Boxes boxes = {CU_TENSOR_MAP_DATA_TYPE_FLOAT32, o.b, o.n, o.k, o.n * 4, cols, depth};
-    return (!use_tma || ptx::make_tensor_map(&b_map, boxes, why)) &&
-           pb_launch(launch, why, matmul_tuned_hopper, o, schedule, static_cast<float *>(launch->workspace),
-                     b_map, use_tma) &&
-           enqueue_gather(launch, schedule, why);
+    return !b->use_tma || ptx::make_tensor_map(&b->map, boxes, why);
 }
 
 } // namespace matmul::hopper

@@ -1,6 +1,6 @@
 // Split-k, for products whose C has too few tiles to occupy the GPU. The terms of each sum are cut into
 // parts, and a block makes one part of one tile. A second kernel adds the parts in a fixed order, so that
-// results repeat exactly.
+// results repeat exactly. On Hopper the blocks of a cluster can do that themselves (tensor/cluster_sums.cuh).
 #pragma once
 
 #include "kernels/common/copies.cuh"
@@ -13,6 +13,15 @@ namespace parts {
 // The tile of C that one block computes, and how many values of k it takes in each step.
 struct TileShape {
     int rows, cols, depth;
+};
+
+// The tiles of a cluster whose blocks share their loads: 2^across_bits side by side, and 2^down_bits down.
+struct Sharing {
+    int across_bits, down_bits;
+
+    __host__ __device__ int blocks() const {
+        return 1 << (across_bits + down_bits);
+    }
 };
 
 // One block's share of the product.
@@ -29,6 +38,8 @@ struct Cut {
     int stages;                   // steps that shared memory holds
     int part_rows; // from one part's copy of C to the next: whole boxes of TMA's, and so whole quads too
     float *partials;
+    bool in_cluster = false; // a tile's parts are the blocks of one cluster, and need no `partials`
+    Sharing sharing = {};    // or else a cluster may be several tiles
 
     // Cuts the product into about as many parts as are `wanted`, none of them empty.
     static Cut of(const PbProblem *problem, TileShape tile, int64_t wanted) {
@@ -47,21 +58,42 @@ struct Cut {
                 nullptr};
     }
 
+    // The same cut, with whole clusters of tiles. Those past the edge of C make nothing new.
+    Cut in_clusters(Sharing cluster) const {
+        Cut cut = *this;
+        cut.sharing = cluster;
+        cut.across = static_cast<unsigned>(pb_round_up(across, 1 << cluster.across_bits));
+        cut.tiles = cut.across * static_cast<unsigned>(pb_round_up(tiles / across, 1 << cluster.down_bits));
+        return cut;
+    }
+
+    int cluster() const {
+        return in_cluster ? parts : sharing.blocks();
+    }
+
+    __host__ __device__ bool has_partials() const {
+        return parts > 1 && !in_cluster;
+    }
+
+    template <bool Shares = false>
     __device__ Share share_of_block(const Matrix<float> &c) const {
-        const unsigned part = blockIdx.x / tiles, index = blockIdx.x % tiles;
+        const unsigned run = in_cluster ? parts : tiles, slow = blockIdx.x / run, fast = blockIdx.x % run;
+        const unsigned part = in_cluster ? fast : slow, index = in_cluster ? slow : fast;
+        const int down_bits = Shares ? sharing.down_bits : 0;
+        const unsigned column = index >> down_bits; // the tiles go down a cluster first
         const int64_t first = int64_t{part} * steps * tile.depth;
         const bool last = static_cast<int>(part) == parts - 1;
-        return {
-            int64_t{index / across} * tile.rows,
-            int64_t{index % across} * tile.cols,
-            first,
-            static_cast<int>(part),
-            last ? last_steps : steps,
-            {parts > 1 ? partials + int64_t{part} * part_rows * c.cols : c.data, c.rows, c.cols, c.pitch}};
+        return {            int64_t{(column / across << down_bits) + (index - (column << down_bits))} * tile.rows,
+            int64_t{column % across} * tile.cols,
+                first,
+                static_cast<int>(part),
+                last ? last_steps : steps,
+                {has_partials() ? partials + int64_t{part} * part_rows * c.cols : c.data, c.rows, c.cols,
+                 c.pitch}};
     }
 
     int64_t workspace_bytes(const PbProblem *problem) const {
-        const int64_t floats = parts > 1 ? int64_t{parts} * part_rows * problem->size[MATMUL_N] : 0;
+        const int64_t floats = has_partials() ? int64_t{parts} * part_rows * problem->size[MATMUL_N] : 0;
         return pb_round_up(floats * int64_t{sizeof(float)}, 1024);
     }
 
@@ -113,7 +145,7 @@ inline bool enqueue_adding(const PbLaunch *launch, PbMessage *why, const Cut &cu
     while (lane_bits < 5 && parts_a_thread << lane_bits < cut.parts)
         lane_bits++;
     const int64_t count = c.rows * c.cols, threads = pb_ceil_div(count, 4) << lane_bits;
-    return cut.parts == 1 ||
+    return !cut.has_partials() ||
            launch_grid(launch, why, add_parts,
                        {pb_ceil_div(threads, adding_threads), adding_threads, 0, Start::early},
                        static_cast<const float *>(cut.partials), cut.parts,

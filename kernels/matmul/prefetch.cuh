@@ -1,4 +1,4 @@
-// The loop of prefetched.cu, which `tuned` runs too.
+// The loop of prefetched.cu, which `tuned` and `split` run too.
 #pragma once
 
 #include "kernels/matmul/portable.cuh"

@@ -274,16 +274,16 @@ struct Kernel {
                 sizeof(typename Tiling::Sums)};
     }
 
-    static constexpr int value_bytes = sizeof(T);
+    static constexpr int value_bytes = sizeof(T), largest_cluster = 1;
 
     // Before sm_80 a thread waits for each copy, so a longer ring would gain nothing.
     static std::array<int, 2> stage_counts(const PbTarget *target) {
         return target->arch < 80 ? std::array{2, 2} : std::array{3, 5};
     }
 
-    void add_alignment(const PbProblem *problem, ways::Load *load) const {
-        load->unaligned =
-            ways::share_of_step(problem, tile, [](int64_t length) { return length * value_bytes % 16 != 0; });
+    void add_fetching(const PbProblem *problem, const Cut &, ways::Load *load) const {
+        const auto is_unaligned = [&](int size) { return problem->size[size] * value_bytes % 16 != 0; };
+        load->unaligned = static_cast<double>(is_unaligned(MATMUL_K) * tile.rows + is_unaligned(MATMUL_N) * tile.cols) / (tile.rows + tile.cols);
     }
 
     int64_t shared_bytes(const Cut &cut) const {

@@ -32,6 +32,20 @@ __global__ void __launch_bounds__(threads, blocks_per_sm)
     });
 }
 
+#ifdef WITH_HOPPER
+namespace hopper = matmul::hopper;
+
+__global__ void __launch_bounds__(hopper::threads, 1)
+    matmul_tuned_hopper(matmul::Operands o, hopper::Schedule schedule, float *partials,
+                        const __grid_constant__ hopper::BMap b) {
+#ifdef __CUDA_ARCH_FEAT_SM90_ALL
+    hopper::run(
+        o, b, [&](auto work) { schedule.for_each_piece(o.n, work); },
+        [&](const matmul::Piece &piece) { return hopper::Schedule::destination(o, partials, piece); });
+#endif
+}
+#endif
+
 // A lane's rows and columns, and the lanes down a warp; then as in small_tiles::Tiling.
 template <typename Warp, int Down, int Across, int Groups, int Depth, int BlocksPerSm>
 constexpr auto tiles =
@@ -85,11 +99,23 @@ ways::Way portable_way(const PbProblem *problem, const PbTarget *target) {
 
 ways::Way hopper_way([[maybe_unused]] const PbProblem *problem, [[maybe_unused]] const PbTarget *target) {
 #ifdef WITH_HOPPER
-    if (target->arch == 90)
-        return {estimate(problem, target, matmul::hopper::Schedule::make(problem, target->multiprocessors),
-                         hopper_pace, problem->size[MATMUL_N] % 4 != 0),
-                [=](PbGeometry *geometry) { matmul::hopper::plan(problem, target, geometry); },
-                matmul::hopper::enqueue};
+    if (target->arch == 90) {
+        const auto schedule = hopper::Schedule::make(problem, target->multiprocessors);
+        return {estimate(problem, target, schedule, hopper_pace, problem->size[MATMUL_N] % 4 != 0),
+                [=](PbGeometry *geometry) {
+                    describe(schedule, hopper::threads, geometry);
+                    geometry->shared_bytes = hopper::shared_bytes;
+                    geometry->function = pb_function(matmul_tuned_hopper);
+                },
+                [=](const PbLaunch *launch, PbMessage *why) {
+                    const matmul::Operands o = matmul::operands_of(launch);
+                    hopper::BMap b;
+                    return describe_b(&b, o, why) &&
+                           pb_launch(launch, why, matmul_tuned_hopper, o, schedule,
+                                     static_cast<float *>(launch->workspace), b) &&
+                           enqueue_gather(launch, schedule, why);
+                }};
+    }
 #endif
     return {};
 }
@@ -97,8 +123,8 @@ ways::Way hopper_way([[maybe_unused]] const PbProblem *problem, [[maybe_unused]]
 ways::Way best_way(const PbProblem *problem, const PbTarget *target) {
     if (vectors::suits(problem))
         return vectors::way<float>(problem, target);
-    return faster(faster(portable_way(problem, target), hopper_way(problem, target)),
-                  best_of(small_kernels, costs, problem, target));
+    return ways::fastest({portable_way(problem, target), hopper_way(problem, target),
+                          best_of(small_kernels, costs, problem, target)});
 }
 
 bool plan(const PbProblem *problem, PbDim3, const PbTarget *target, PbGeometry *geometry, PbMessage *) {

@@ -32,7 +32,7 @@ Product product_new(int64_t m, int64_t n, int64_t k, MatmulDtype dtype, float lo
                      random_matrix(m * k, low, MATMUL_A),
                      random_matrix(k * n, low, MATMUL_B),
                      random_matrix(m * n, low, MATMUL_C),
-                     false};
+                     {.workspace_bytes = 0}};
 }
 
 void product_free(Product *product) {
@@ -79,7 +79,7 @@ bool product_compute(Product *product, const char *symbol, const PbTarget *targe
     PbLaunch launch = {.problem = &problem, .target = target};
     if (!kernel->plan(&problem, (PbDim3){16, 16, 1}, target, &launch.geometry, why))
         return false;
-    product->on_cuda_cores = launch.geometry.on_cuda_cores;
+    product->geometry = launch.geometry;
 
     const size_t c_bytes = product->m * product->n * sizeof(float);
     launch.buffer[MATMUL_A] = upload(product->a, product->m * product->k, product->dtype);

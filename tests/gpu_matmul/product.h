@@ -9,7 +9,7 @@ typedef struct Product {
     int64_t m, n, k;
     MatmulDtype dtype; /* BF16 kernels are given the upper half of each float */
     float *a, *b, *c;
-    bool on_cuda_cores; /* what the last plan said */
+    PbGeometry geometry; /* of its last launch */
 } Product;
 
 /* False if there is no GPU. */

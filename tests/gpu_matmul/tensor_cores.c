@@ -12,17 +12,21 @@
 
 enum { M = 150, N = 140, K = 330 }; /* several tiles, each size with a ragged edge */
 
-/* A whole GPU would leave products this small to its CUDA cores, so they are planned for one SM. */
-static void split(Product *p, const PbTarget *gpu) {
+static void split_on(int multiprocessors, Product *p, const PbTarget *gpu) {
     PbTarget target = *gpu;
-    target.multiprocessors = 1;
+    target.multiprocessors = multiprocessors;
     PbMessage why;
     if (!product_compute(p, "matmul_split", &target, &why)) {
         assert_contains(why.text, "needs wgmma");
         product_free(p);
         skip();
     }
-    assert_int_equal(p->on_cuda_cores, p->k < 128);
+    assert_int_equal(p->geometry.on_cuda_cores, p->k < 128);
+}
+
+/* A whole GPU would leave products this small to its CUDA cores, so they are planned for one SM. */
+static void split(Product *p, const PbTarget *gpu) {
+    split_on(1, p, gpu);
 }
 
 typedef struct Element {
@@ -128,6 +132,19 @@ static void an_outlier_that_meets_a_zero(void **gpu) {
     }
 }
 
+/* Six tiles are redone by the narrow loop on six SMs, and by the wide one on fewer. */
+static void each_loop_redoes_each_tile(void **gpu) {
+    for (int multiprocessors = 2; multiprocessors <= 6; multiprocessors += 4)
+        for (int tile = 0; tile < 6; tile++) {
+            Product p = product_new(250, 380 + tile % 2, 600, MATMUL_F32, -1);
+            p.a[(tile / 3 * 128 + tile * 20) * p.k + 11] = 0x1p40F;
+            p.b[11 * p.n + tile % 3 * 128 + 100] = 0;
+            split_on(multiprocessors, &p, *gpu);
+            assert_as_good_as_fp32(&p);
+            product_free(&p);
+        }
+}
+
 static void short_sums(void **gpu) {
     for (int k = 1; k <= 256; k *= 4) {
         Product p = product_new(M, N, k, MATMUL_F32, -1);
@@ -169,13 +186,19 @@ static void assert_exact(Product *p, const double *expected, const char *symbol,
                      (int)p->n, (int)p->k, (int)i, p->c[i], expected[i]);
 }
 
+/* Makes the factors small integers, and returns their product, which the caller frees. */
+static double *make_exact(Product *p) {
+    round_to_integers(p->a, p->m * p->k);
+    round_to_integers(p->b, p->k * p->n);
+    double *expected = malloc(p->m * p->n * sizeof *expected);
+    assert_true(expected && pb_reference_matmul(&(PbFactors){p->m, p->n, p->k, p->a, p->b, false}, expected));
+    return expected;
+}
+
 /* Every tensor-core variant, exactly. With only two SMs to plan for, each block has several tiles. */
 static void check_shape(const int64_t size[3], PbTarget target) {
     Product p = product_new(size[0], size[1], size[2], MATMUL_F32, -1);
-    round_to_integers(p.a, p.m * p.k);
-    round_to_integers(p.b, p.k * p.n);
-    double *expected = malloc(p.m * p.n * sizeof *expected);
-    assert_true(expected && pb_reference_matmul(&(PbFactors){p.m, p.n, p.k, p.a, p.b, false}, expected));
+    double *expected = make_exact(&p);
 
     target.multiprocessors = 2;
     const PbWorkload *matmul = pb_workload_named("matmul");
@@ -203,6 +226,50 @@ static void several_tiles_a_block(void **gpu) {
     check_shape((const int64_t[]){40, 383, 257}, *(const PbTarget *)*gpu);
 }
 
+/* Checks BF16 `tuned` as it is planned for the whole GPU, and returns that plan. */
+static PbGeometry check_bf16(const int64_t size[3], const PbTarget *gpu) {
+    Product p = product_new(size[0], size[1], size[2], MATMUL_BF16, -1);
+    double *expected = make_exact(&p);
+    assert_exact(&p, expected, "matmul_bf16_tuned", gpu);
+    free(expected);
+    product_free(&p);
+    return p.geometry;
+}
+
+static int64_t tiles_of(const int64_t size[3], const PbGeometry *geometry) {
+    return pb_ceil_div(size[0], geometry->tile[MATMUL_M]) * pb_ceil_div(size[1], geometry->tile[MATMUL_N]);
+}
+
+/* Blocks that outnumber the tiles and have no partial sums in the workspace must add their parts in a
+ * cluster. */
+static void parts_added_in_a_cluster(void **gpu) {
+    static const int64_t shapes[][3] = {{72, 2784, 2536}, {190, 1288, 6272}, {61, 408, 4136},
+                                        {2368, 56, 5952}, {130, 651, 3001},  {64, 640, 8192}};
+    int in_clusters = 0;
+    for (int i = 0; i < PB_COUNT(shapes); i++) {
+        const PbGeometry geometry = check_bf16(shapes[i], *gpu);
+        in_clusters += geometry.workspace_bytes == 0 && geometry.grid.x >= 2 * tiles_of(shapes[i], &geometry);
+    }
+    if (((const PbTarget *)*gpu)->arch != 90)
+        skip();
+    assert_true(in_clusters >= 3);
+}
+
+/* Rows that straddle cache lines make it worth sharing loads. Some of the last clusters have tiles past C's
+ * edge. */
+static void loads_shared_in_a_cluster(void **gpu) {
+    static const int64_t shapes[][3] = {{161, 6120, 2808}, {424, 1880, 984},  {296, 1864, 1000},
+                                        {168, 2216, 2808}, {296, 3400, 1000}, {296, 920, 24424}};
+    int rounded_up = 0;
+    for (int i = 0; i < PB_COUNT(shapes); i++) {
+        const PbGeometry geometry = check_bf16(shapes[i], *gpu);
+        rounded_up += geometry.grid.x % tiles_of(shapes[i], &geometry) != 0;
+    }
+    if (((const PbTarget *)*gpu)->arch != 90)
+        skip();
+    assert_true(rounded_up > 0);
+}
+
 static void paths_for_older_gpus(void **gpu) {
     PbTarget target = *(const PbTarget *)*gpu;
     for (int arch = 80; arch >= 75; arch -= 5) {
@@ -227,10 +294,13 @@ int main(int argc, char **argv) {
         cmocka_unit_test_prestate(each_line_at_its_own_scale, &gpu),
         cmocka_unit_test_prestate(lines_that_span_many_exponents, &gpu),
         cmocka_unit_test_prestate(an_outlier_that_meets_a_zero, &gpu),
+        cmocka_unit_test_prestate(each_loop_redoes_each_tile, &gpu),
         cmocka_unit_test_prestate(short_sums, &gpu),
         cmocka_unit_test_prestate(less_error_than_plain_fp32, &gpu),
         cmocka_unit_test_prestate(awkward_shapes, &gpu),
         cmocka_unit_test_prestate(several_tiles_a_block, &gpu),
+        cmocka_unit_test_prestate(parts_added_in_a_cluster, &gpu),
+        cmocka_unit_test_prestate(loads_shared_in_a_cluster, &gpu),
         cmocka_unit_test_prestate(paths_for_older_gpus, &gpu),
     };
     return cmocka_run_group_tests(tests, NULL, NULL) != 0;

@@ -18,7 +18,7 @@ namespace bf16_tuned {
 using namespace hopper;
 
 template <int Cols>
-using Ring = Pipeline<1, Cols / BOX, Cols>;
+using Ring = Pipeline<1, Cols>;
 
 template <int Cols>
 __global__ void __launch_bounds__(THREADS, 1)
@@ -61,84 +61,71 @@ __global__ void __launch_bounds__(cuda_cores::THREADS) matmul_bf16_cuda_cores(Pr
                               int64_t{blockIdx.x} * cuda_cores::TILE);
 }
 
-// Calls use(cols) with the width of tile that finishes soonest, as a compile-time constant. Wide tiles load
-// the least for their work, but narrower ones may fill the last wave better.
-template <typename Use>
-ways::Way with_best_width(const PbProblem *problem, const PbTarget *target, Use use) {
-    constexpr int OVERHEAD = 40; // of any tile, in columns
-    const int64_t columns[] = {Ring<256>::waves(problem, target) * (256 + OVERHEAD),
-                               Ring<192>::waves(problem, target) * (192 + OVERHEAD),
-                               Ring<128>::waves(problem, target) * (128 + OVERHEAD),
-                               Ring<64>::waves(problem, target) * (64 + OVERHEAD)};
-    switch (std::min_element(columns, columns + 4) - columns) {
-    case 0:
-        return use(std::integral_constant<int, 256>{});
-    case 1:
-        return use(std::integral_constant<int, 192>{});
-    case 2:
-        return use(std::integral_constant<int, 128>{});
-    default:
-        return use(std::integral_constant<int, 64>{});
-    }
-}
-
 template <int Rows, int Cols, int Down, int Across, int Groups, int Depth, int BlocksPerSm>
 constexpr auto tiles = small_tiles::Kernel<Bf16>::of<
     small_tiles::Tiling<small_tiles::TensorCores<Rows, Cols>, Down, Across, Groups, Depth, BlocksPerSm>>();
 
-constexpr ways::Costs costs = {0.736, 0.791, 0.851, 0.209, 3.26, 0.344, 2.78, 0.443, 0.6};
-constexpr ways::Pace persistent_paces[] = {
-    {5.64, 0.087, 0.106, 0.351, 0.062}, // 64 columns
-    {5.67, 0.875, 0.16, 0.164, 1.32},   // 128
-    {6.39, 1.01, 0.177, 0.003, 2.5},    // 192
-    {6.65, 0.889, 0.254, 0.004, 5.92},  // 256
-};
-constexpr ways::Pace pipelined_pace = {4, 1.5, 0.28, 0, 0}; // from its speed on large squares
+constexpr ways::Costs costs = {1.05,  0.93,  0.584, 0.143, 3.42,  0.249, 2.53,
+                               0.393, 0.259, 0.030, 0.816, 0.935, 36.2,  1.3};
+constexpr ways::Pace pipelined_pace = {4, 1.5, 0.31, 0, 0}; // from its speed on large squares
 
 const ways::Entry<single_tile::Kernel> wgmma_kernels[] = {
-    {single_tile::Kernel::of<128, 128>(2), {3.94, 2.18, 0.147, 0.072, 1.73}},
-    {single_tile::Kernel::of<128, 64>(3), {3.74, 1.3, 0.093, 0.262, 1.64}},
-    {single_tile::Kernel::of<64, 128>(4), {4.37, 1.12, 0.129, 0.26, 1.59}},
-    {single_tile::Kernel::of<64, 64>(7), {4.04, 0.795, 0.068, 0.316, 1.26}},
+    {single_tile::Kernel::of<128, 128>(2), {3.49, 2.53, 0.15, 0.069, 2.54}},
+    {single_tile::Kernel::of<192, 64>(2), {4.23, 1.82, 0.090, 0.184, 1.94}},
+    {single_tile::Kernel::of<128, 64>(3), {3.24, 1.64, 0.084, 0.223, 2.16}},
+    {single_tile::Kernel::of<64, 128>(4), {3.12, 1.35, 0.137, 0.196, 1.95}},
+    {single_tile::Kernel::of<64, 64>(7), {3.17, 0.72, 0.091, 0.205, 1.4}},
 };
 
 const ways::Entry<small_tiles::Kernel<Bf16>> small_kernels[] = {
-    {tiles<32, 32, 2, 2, 1, 32, 4>, {4.63, 0.353, 0.156, 1.22, 0.006}},   // 64 x 64
-    {tiles<16, 16, 2, 2, 1, 64, 4>, {3.57, 0.203, 0.178, 1.2, 0.005}},    // 32 x 32
-    {tiles<16, 32, 1, 4, 1, 32, 5>, {3.91, 0.133, 0.168, 1.52, 0.008}},   // 16 x 128
-    {tiles<16, 64, 1, 1, 8, 128, 2>, {3.83, 0.761, 0.271, 1.32, 0.004}},  // 16 x 64
-    {tiles<16, 32, 1, 1, 8, 256, 2>, {3.23, 0.629, 0.384, 0.833, 0.004}}, // 16 x 32
-    {tiles<32, 16, 4, 1, 1, 32, 5>, {3.72, 0.344, 0.184, 1.22, 0.006}},   // 128 x 16
-    {tiles<32, 8, 1, 1, 8, 256, 2>, {3.64, 0.609, 0.249, 1.18, 0.005}},   // 32 x 8
+    {tiles<32, 32, 2, 2, 1, 32, 4>, {3.5, 0.386, 0.181, 1.07, 0.036}},    // 64 x 64
+    {tiles<16, 16, 2, 2, 1, 64, 4>, {3.07, 0.235, 0.231, 1.34, 0.080}},   // 32 x 32
+    {tiles<16, 32, 1, 4, 1, 32, 5>, {3.25, 0.122, 0.204, 1.46, 0.109}},   // 16 x 128
+    {tiles<16, 32, 1, 1, 8, 256, 2>, {2.57, 0.635, 0.473, 0.864, 0.059}}, // 16 x 32
+    {tiles<64, 16, 4, 1, 1, 16, 5>, {2.91, 0.833, 0.233, 0.291, 0.165}},  // 256 x 16, for a short k
+    {tiles<32, 16, 4, 1, 1, 32, 5>, {3.3, 0.475, 0.161, 1.15, 0.037}},    // 128 x 16
+    {tiles<32, 8, 1, 1, 8, 256, 2>, {3.47, 0.459, 0.211, 1.48, 0.119}},   // 32 x 8
 };
 
 // For a kernel whose busiest multiprocessor makes so many whole `tiles`, and hides its loads well.
-double estimate(const PbProblem *problem, parts::TileShape tile, int64_t tiles_made, const ways::Pace &pace) {
+double estimate(const PbProblem *problem, parts::TileShape tile, parts::Sharing sharing, int64_t tiles_made,
+                const ways::Pace &pace) {
     constexpr int stages = 9;
     const auto made = static_cast<double>(tiles_made);
     const double steps = made * static_cast<double>(pb_ceil_div(problem->size[MATMUL_K], tile.depth));
     ways::Load load = {made, steps, made, steps, stages, 0};
-    padding::add_alignment(problem, tile, &load);
+    load.loaded_bytes = ways::bytes_loaded(problem, sizeof(Bf16), tile, sharing);
+    padding::add_fetching(problem, tile, sharing, &load);
     return ways::estimate(problem, sizeof(Bf16), costs, pace, load);
 }
 
-ways::Way persistent_way(const PbProblem *problem, const PbTarget *target) {
-    return with_best_width(problem, target, [&](auto width) {
-        constexpr int cols = decltype(width)::value;
-        const auto plan = [=](PbGeometry *geometry) {
-            Ring<cols>::plan(problem, target, geometry);
-            geometry->workspace_bytes = padding::workspace_bytes(problem);
-            geometry->function = pb_function(matmul_bf16_tuned<cols>);
-        };
-        const auto enqueue = [](const PbLaunch *launch, PbMessage *why) {
-            const Start start = launch->geometry.workspace_bytes > 0 ? Start::early : Start::in_turn;
-            Product<Bf16> product;
-            return padding::aligned_product(launch, &product, why) &&
-                   Ring<cols>::enqueue(launch, why, matmul_bf16_tuned<cols>, product, start);
-        };
-        return ways::Way{estimate(problem, {TILE_ROWS, cols, BOX}, Ring<cols>::waves(problem, target),
-                                  persistent_paces[cols / BOX - 1]),
-                         plan, enqueue};
+template <int Cols>
+ways::Way persistent_way(const PbProblem *problem, const PbTarget *target, const ways::Pace &pace) {
+    const auto plan = [=](PbGeometry *geometry) {
+        Ring<Cols>::plan(problem, target, geometry);
+        geometry->workspace_bytes = padding::workspace_bytes(problem);
+        geometry->function = pb_function(matmul_bf16_tuned<Cols>);
+    };
+    const auto enqueue = [](const PbLaunch *launch, PbMessage *why) {
+        const Start start = launch->geometry.workspace_bytes > 0 ? Start::early : Start::in_turn;
+        Product<Bf16> product;
+        return padding::aligned_product(launch, &product, why) &&
+               Ring<Cols>::enqueue(launch, why, matmul_bf16_tuned<Cols>, product, start);
+    };
+    constexpr parts::Sharing one_above_another = {0, 1};
+    return {estimate(problem, {TILE_ROWS, Cols, BOX}, one_above_another, Ring<Cols>::waves(problem, target),
+                     pace),
+            plan, enqueue};
+}
+
+// Wide tiles load the least for their work, but narrower ones may fill the last wave better.
+ways::Way best_persistent_way(const PbProblem *problem, const PbTarget *target) {
+    return ways::fastest({
+        persistent_way<256>(problem, target, {7.25, 1.5, 0.296, 0.006, 1.59}),
+        persistent_way<192>(problem, target, {6.11, 1.3, 0.226, 0.015, 0.849}),
+        persistent_way<160>(problem, target, {5.58, 1.24, 0.212, 0.241, 0.946}),
+        persistent_way<128>(problem, target, {6.7, 0.803, 0.18, 0.146, 0.897}),
+        persistent_way<64>(problem, target, {5.4, 0.031, 0.125, 0.249, 0.288}),
     });
 }
 
@@ -151,7 +138,7 @@ ways::Way pipelined_way(const PbProblem *problem, const PbTarget *target) {
     constexpr int most_rows_of_tiles = 65535; // of its grid
     return {planned.grid.y > most_rows_of_tiles
                 ? INFINITY
-                : estimate(problem, shape, pb_ceil_div(pb_volume(planned.grid), target->multiprocessors),
+                : estimate(problem, shape, {}, pb_ceil_div(pb_volume(planned.grid), target->multiprocessors),
                            pipelined_pace),
             [=](PbGeometry *geometry) {
                 PbMessage unused;
@@ -181,9 +168,9 @@ ways::Way best_way(const PbProblem *problem, const PbTarget *target) {
         return cuda_cores_way(problem);
     const ways::Way small = best_of(small_kernels, costs, problem, target);
     if (!can_run(problem, target, &ignored))
-        return faster(pipelined_way(problem, target), small);
-    return faster(faster(persistent_way(problem, target), best_of(wgmma_kernels, costs, problem, target)),
-                  small);
+        return ways::fastest({pipelined_way(problem, target), small});
+    return ways::fastest(
+        {best_persistent_way(problem, target), best_of(wgmma_kernels, costs, problem, target), small});
 }
 
 bool plan(const PbProblem *problem, PbDim3, const PbTarget *target, PbGeometry *geometry, PbMessage *) {

@@ -6,6 +6,7 @@
 // which a box of high halves is followed by the box of their low halves.
 #pragma once
 
+#include "kernels/common/copies.cuh"
 #include "kernels/matmul/tensor/hopper.cuh"
 
 #include <cooperative_groups.h>
@@ -49,20 +50,16 @@ __device__ inline Line line_for(uint32_t largest) {
     return {1 / scale_for(largest), largest == 0 ? -INFINITY : 0};
 }
 
-struct alignas(16) Quad {
-    float value[4];
-};
-
 // Four neighbours in a row, with zeros past the matrix's edges.
 template <bool Aligned>
-__device__ inline Quad load_quad(const Matrix<const float> &from, int row, int col) {
+__device__ inline Quad<float> load_from_row(const Matrix<const float> &from, int row, int col) {
     if (Aligned)
-        return from.has(row, col) ? reinterpret_cast<const Quad &>(from.at(row, col)) : Quad{};
+        return from.has(row, col) ? quad_at(&from.at(row, col)) : Quad<float>{};
     return {from.or_zero(row, col), from.or_zero(row, col + 1), from.or_zero(row, col + 2),
             from.or_zero(row, col + 3)};
 }
 
-__device__ inline void store_halves(const Matrix<uint16_t> &to, int row, int col, const Quad &scaled) {
+__device__ inline void store_halves(const Matrix<uint16_t> &to, int row, int col, const Quad<float> &scaled) {
     struct alignas(8) {
         __half2 pair[2];
     } high, low;
@@ -84,7 +81,7 @@ struct Walk {
     static constexpr int LINES = Down ? 4 : 1;
     const Operand &operand;
     int row, col;
-    Quad kept[KEPT]; // the first quads; any more are read a second time, from L2
+    Quad<float> kept[KEPT]; // the first quads; any more are read a second time, from L2
 
     __device__ int row_of(int i) const {
         return Down ? row + i * STRIDE : row;
@@ -95,8 +92,8 @@ struct Walk {
     __device__ bool wanted(int i) const {
         return operand.to.has(row_of(i), 2 * col_of(i));
     }
-    __device__ Quad load(int i) const {
-        return load_quad<Aligned>(operand.from, row_of(i), col_of(i));
+    __device__ Quad<float> load(int i) const {
+        return load_from_row<Aligned>(operand.from, row_of(i), col_of(i));
     }
 
     // Calls visit(i, quad) for the quads that are not kept, with several loads in flight.
@@ -104,7 +101,7 @@ struct Walk {
     __device__ void for_each_further(Visit visit) const {
         constexpr int BATCH = 4;
         for (int first = KEPT; wanted(first); first += BATCH) {
-            Quad batch[BATCH];
+            Quad<float> batch[BATCH];
 #pragma unroll
             for (int i = 0; i < BATCH; i++)
                 batch[i] = load(first + i);
@@ -116,7 +113,7 @@ struct Walk {
 
     // Magnitudes compare as their bits do, and that way a NaN counts as the largest.
     __device__ void find_largest(uint32_t (&largest)[LINES]) {
-        const auto note = [&](int, const Quad &quad) {
+        const auto note = [&](int, const Quad<float> &quad) {
             for (int j = 0; j < 4; j++)
                 largest[j % LINES] = max(largest[j % LINES], __float_as_uint(quad.value[j]) & 0x7fffffff);
         };
@@ -131,8 +128,8 @@ struct Walk {
 
     __device__ void convert(const float *scale) const {
         float floor[LINES] = {};
-        const auto put = [&](int i, const Quad &quad) {
-            Quad scaled;
+        const auto put = [&](int i, const Quad<float> &quad) {
+            Quad<float> scaled;
             for (int j = 0; j < 4; j++) {
                 scaled.value[j] = quad.value[j] * scale[j % LINES];
                 if (quad.value[j] != 0 && fabsf(scaled.value[j]) < FAINT)

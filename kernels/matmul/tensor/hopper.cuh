@@ -12,6 +12,11 @@ constexpr int WARPGROUP = 128; // threads
 constexpr int BOX = 64;        // 16-bit elements in a row of 128 bytes, which is what the swizzle spans
 constexpr int WGMMA_ROWS = 64, WGMMA_DEPTH = 16;
 
+// The boxes side by side that cover so many columns. wgmma leaves the rest of the last one unread.
+__host__ __device__ constexpr int boxes_for(int cols) {
+    return (cols + BOX - 1) / BOX;
+}
+
 // False, with the reason, unless these kernels can do this problem on this device.
 inline bool can_run(const PbProblem *problem, const PbTarget *target, PbMessage *why) {
     if (target->arch != 90)

@@ -28,13 +28,16 @@ inline int64_t workspace_bytes(const PbProblem *problem) {
 }
 
 // Rows that need no copy may still begin in the middle of a cache line, which doubles TMA's requests.
-inline void add_alignment(const PbProblem *problem, parts::TileShape tile, ways::Load *load) {
+inline void add_fetching(const PbProblem *problem, parts::TileShape tile, parts::Sharing sharing, ways::Load *load) {
     const int64_t m = problem->size[MATMUL_M], n = problem->size[MATMUL_N], k = problem->size[MATMUL_K];
     load->padded_bytes =
         static_cast<double>(((k % VECTOR != 0) * m * k + (n % VECTOR != 0) * k * n) * sizeof(Bf16));
     load->narrow = std::max(0.0, 1 - static_cast<double>(n) / 32);
-    load->unaligned =
-        ways::share_of_step(problem, tile, [](int64_t length) { return pitch(length) % 64 != 0; });
+    const bool a_straddles = pitch(k) % 64 != 0, b_straddles = pitch(n) % 64 != 0;
+    const double of_a = 1.0 / (1 << sharing.across_bits), of_b = 1.0 / (1 << sharing.down_bits); // a block's share
+    load->unaligned = (a_straddles * tile.rows * of_a + b_straddles * tile.cols * of_b) / (tile.rows + tile.cols);
+    load->lines = load->steps * tile.depth / 64 * (double(std::min<int64_t>(tile.rows, m)) * of_a * (1 + a_straddles) +
+                                 double(pb_round_up(tile.cols, 64)) * of_b * (1 + b_straddles));
 }
 
 struct Copy {

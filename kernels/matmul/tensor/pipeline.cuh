@@ -50,12 +50,14 @@ struct Arguments {
     Schedule schedule;
 };
 
-// A and B are matrices of 16-bit values. A step takes ABoxes boxes side by side from A, and BBoxes from B.
-template <int ABoxes, int BBoxes, int TileCols>
+// A and B are matrices of 16-bit values, with `Halves` boxes side by side for each box of the product's own.
+template <int Halves, int TileCols>
 struct Pipeline {
+    static constexpr int B_BOXES = Halves * boxes_for(TileCols);
+
     struct alignas(1024) Stage {
-        uint16_t a[ABoxes][TILE_ROWS][BOX];
-        uint16_t b[BBoxes][BOX][BOX];
+        uint16_t a[Halves][TILE_ROWS][BOX];
+        uint16_t b[B_BOXES][BOX][BOX];
     };
     static constexpr int STAGES = 192 * 1024 / sizeof(Stage);
 
@@ -124,11 +126,11 @@ struct Pipeline {
                 ptx::Barrier *full = &shared.full[next.stage];
                 ptx::barrier_wait(&shared.empty[next.stage], next.lap ^ 1);
                 ptx::barrier_expect(full, sizeof(Stage));
-                for (int box = 0; box < ABoxes; box++)
-                    ptx::tma_load(stage.a[box], &arguments.a, (step * ABoxes + box) * BOX,
+                for (int box = 0; box < Halves; box++)
+                    ptx::tma_load(stage.a[box], &arguments.a, (step * Halves + box) * BOX,
                                   tile.row * TILE_ROWS, full);
-                for (int box = blockIdx.x % CLUSTER; box < BBoxes; box += CLUSTER)
-                    ptx::tma_multicast(stage.b[box], &arguments.b, (tile.col * BBoxes + box) * BOX,
+                for (int box = blockIdx.x % CLUSTER; box < B_BOXES; box += CLUSTER)
+                    ptx::tma_multicast(stage.b[box], &arguments.b, tile.col * Halves * TileCols + box * BOX,
                                        step * BOX, full, (1 << CLUSTER) - 1);
             }
             backwards = !backwards;
@@ -140,20 +142,23 @@ struct Pipeline {
     static __device__ void run(const Arguments &arguments, Consume consume) {
         extern __shared__ __align__(1024) unsigned char pipeline_bytes[];
         Shared &shared = reinterpret_cast<Shared &>(pipeline_bytes);
-        if (threadIdx.x < STAGES) {
-            ptx::barrier_init(&shared.full[threadIdx.x], 1);
-            ptx::barrier_init(&shared.empty[threadIdx.x], CLUSTER * CONSUMER_WARPS);
-            ptx::barrier_init_fence();
+        // The shuffle tells the compiler that all lanes agree, which keeps the operands in uniform registers.
+        const int warp = __shfl_sync(~0U, threadIdx.x / 32, 0);
+        if (warp == 0)
+            ptx::init_barriers(shared.full, 1);
+        if (warp == 1)
+            ptx::init_barriers(shared.empty, CLUSTER * CONSUMER_WARPS);
+        if (warp == 2 && ptx::elect_one()) {
+            ptx::prefetch_tensor_map(&arguments.a);
+            ptx::prefetch_tensor_map(&arguments.b);
         }
         ptx::cluster_sync();
         wait_for_previous_kernel();
         let_next_kernel_start();
 
-        // The shuffle tells the compiler that all lanes agree, which keeps the operands in uniform registers.
-        const int warp = __shfl_sync(~0U, threadIdx.x / 32, 0);
         if (warp >= CONSUMER_WARPS) {
             ptx::shrink_registers<24>();
-            if (threadIdx.x == CONSUMER_WARPS * 32)
+            if (warp == CONSUMER_WARPS && ptx::elect_one())
                 produce(shared, arguments);
         } else {
             ptx::grow_registers<240>();
@@ -170,7 +175,7 @@ struct Pipeline {
     static Schedule schedule(const PbProblem *problem) {
         const int64_t *size = problem->size;
         return {static_cast<int>(pb_ceil_div(size[MATMUL_M], CLUSTER * TILE_ROWS)),
-                static_cast<int>(pb_ceil_div(size[MATMUL_N], TileCols)), 8 / ABoxes,
+                static_cast<int>(pb_ceil_div(size[MATMUL_N], TileCols)), 8 / Halves,
                 static_cast<int>(pb_ceil_div(size[MATMUL_K], BOX))};
     }
 

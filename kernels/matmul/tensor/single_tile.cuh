@@ -1,8 +1,9 @@
-// wgmma for products of a few microseconds, where pipeline.cuh's clusters and queue of results cost more than
-// they save. A block makes one tile, or one part of it (parts.cuh).
+// wgmma for products of a few microseconds, where pipeline.cuh's queue of results costs more than it saves. A
+// block makes one tile, or one part of it (parts.cuh). The blocks of a cluster may share their loads, or add up
+// their parts (cluster_sums.cuh).
 #pragma once
 
-#include "kernels/matmul/tensor/output.cuh"
+#include "kernels/matmul/tensor/cluster_sums.cuh"
 #include "kernels/matmul/tensor/padding.cuh"
 #include "kernels/matmul/ways.cuh"
 
@@ -26,7 +27,7 @@ struct Arguments {
     CUtensorMap a, b;
     Output output;
     Cut cut;
-    int box_rows; // of A: no more than it has, since TMA is slow to fill in zeros
+    int box_rows; // of A: hardly more than it has, since TMA is slow to fill in zeros
 };
 
 // A warpgroup for each 64 rows, and then one warp whose first thread asks for the data.
@@ -34,7 +35,48 @@ constexpr int threads_for(int rows) {
     return rows / WGMMA_ROWS * WARPGROUP + 32;
 }
 
-template <int Rows, int Cols, int Threads = threads_for(Rows)>
+#ifdef __CUDA_ARCH_FEAT_SM90_ALL
+// Asks TMA for a block's data. In a cluster, the blocks side by side need the same rows of A, and those above each
+// other the same columns of B. Each then fetches a slice of a box's rows, and multicasts it to the others.
+template <int Rows, int Cols, bool Shares>
+class Fetcher {
+  public:
+    __device__ Fetcher(const Arguments &arguments, const parts::Share &share)
+        : arguments_(arguments), top_(static_cast<int>(share.top)), left_(static_cast<int>(share.left)) {
+        if constexpr (Shares) {
+            const auto [across_bits, down_bits] = arguments.cut.sharing;
+            across_ = 1 << across_bits;
+            const int down = 1 << down_bits, row = blockIdx.x & (down - 1), col = blockIdx.x >> down_bits & (across_ - 1);
+            for (int i = 0; i < across_; i++)
+                beside_ |= 1 << (i * down + row);
+            above_ = ((1 << down) - 1) << col * down;
+            a_row_ = col * arguments.box_rows;
+            b_row_ = row * BOX >> down_bits;
+        }
+    }
+
+    __device__ void fill(Stage<Rows, Cols> &stage, int term, ptx::Barrier *full) const {
+        const auto load = [&](void *to, const CUtensorMap *map, int x, int y, int ranks) {
+            if (Shares && (ranks & (ranks - 1)) != 0)
+                ptx::tma_multicast(to, map, x, y, full, ranks);
+            else
+                ptx::tma_load(to, map, x, y, full);
+        };
+        ptx::barrier_expect(full, across_ * arguments_.box_rows * sizeof stage.a[0] + sizeof stage.b);
+        load(stage.a[a_row_], &arguments_.a, term, top_ + a_row_, beside_);
+        for (int box = 0; box < Cols / BOX; box++)
+            load(stage.b[box][b_row_], &arguments_.b, left_ + box * BOX, term + b_row_, above_);
+    }
+
+  private:
+    const Arguments &arguments_;
+    int top_, left_;
+    int across_ = 1, a_row_ = 0, b_row_ = 0;
+    int beside_ = 0, above_ = 0; // a bit for each block, this one too
+};
+#endif
+
+template <int Rows, int Cols, bool Shares, int Threads = threads_for(Rows)>
 __global__ void __launch_bounds__(Threads)
     matmul_bf16_single_tile([[maybe_unused]] const __grid_constant__ Arguments arguments) {
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
@@ -42,22 +84,25 @@ __global__ void __launch_bounds__(Threads)
     constexpr int consumer_warps = Threads / 32 - 1;
     auto *ring = &ptx::aligned_shared<Stage<Rows, Cols>>();
     const int warp = __shfl_sync(~0U, threadIdx.x / 32, 0), lane = threadIdx.x % 32,
-              stages = arguments.cut.stages;
-    if (threadIdx.x < 2 + arguments.output.aligned)
-        ptx::prefetch_tensor_map(lane == 0 ? &arguments.a : lane == 1 ? &arguments.b : &arguments.output.map);
-    if (warp == 1 && lane < stages) {
-        ptx::barrier_init(&full[lane], 1);
-        ptx::barrier_init(&empty[lane], consumer_warps);
-        ptx::barrier_init_fence();
+              stages = arguments.cut.stages, sharing = Shares ? arguments.cut.sharing.blocks() : 1;
+    if (warp == 0)
+        ptx::init_barriers(full, 1);
+    if (warp == 1)
+        ptx::init_barriers(empty, consumer_warps * sharing);
+    if (warp == 2 && ptx::elect_one()) {
+        ptx::prefetch_tensor_map(&arguments.a);
+        ptx::prefetch_tensor_map(&arguments.b);
+        if (arguments.output.aligned)
+            ptx::prefetch_tensor_map(&arguments.output.map);
     }
-    parts::Share share = arguments.cut.share_of_block(arguments.output.c);
+    parts::Share share = arguments.cut.template share_of_block<Shares>(arguments.output.c);
     // TMA loads values faster than it fills in zeros. So unless k is short, a tile at the edge moves inside,
     // and makes some of its neighbour's sums again, to the same bits.
     if (arguments.cut.steps >= 4) {
         share.top = min(share.top, max(share.sums.rows - Rows, int64_t{0}));
         share.left = min(share.left, max(share.sums.cols - Cols + 7, int64_t{0}) / 8 * 8);
     }
-    __syncthreads();
+    Shares ? ptx::cluster_sync() : __syncthreads();
     wait_for_previous_kernel();
     let_next_kernel_start();
 
@@ -67,14 +112,12 @@ __global__ void __launch_bounds__(Threads)
         stage = stage + 1 == stages ? 0 : stage + 1;
     };
     if (warp == consumer_warps) {
-        for (int step = 0; step < share.steps && lane == 0; step++, advance()) {
-            const int term = static_cast<int>(share.first_term) + step * BOX;
+        const Fetcher<Rows, Cols, Shares> fetcher(arguments, share);
+        if (!ptx::elect_one())
+ return;
+        for (int step = 0; step < share.steps; step++, advance()) {
             ptx::barrier_wait(&empty[stage], lap ^ 1);
-            ptx::barrier_expect(&full[stage], arguments.box_rows * sizeof ring->a[0] + sizeof ring->b);
-            ptx::tma_load(ring[stage].a, &arguments.a, term, static_cast<int>(share.top), &full[stage]);
-            for (int box = 0; box < Cols / BOX; box++)
-                ptx::tma_load(ring[stage].b[box], &arguments.b, static_cast<int>(share.left) + box * BOX,
-                              term, &full[stage]);
+            fetcher.fill(ring[stage], static_cast<int>(share.first_term) + step * BOX, &full[stage]);
         }
         return;
     }
@@ -97,18 +140,28 @@ __global__ void __launch_bounds__(Threads)
         advance();
         start_step(true);
         ptx::wgmma_wait<1>();
-        if (lane == 0)
+        if (!Shares && lane == 0)
             ptx::barrier_arrive(&empty[previous]);
+        // Only a stage that will be filled again is released to the cluster, whose blocks might otherwise have ended.
+        if (Shares && lane < sharing && step + stages <= share.steps)
+            ptx::barrier_arrive_at(&empty[previous], lane);
     }
     ptx::wgmma_wait<0>();
     ptx::wgmma_collect(sum);
     const int top = static_cast<int>(share.top) + CHUNK_ROWS * warp;
-    if (!arguments.output.aligned)
+    if (!arguments.output.aligned && !arguments.cut.in_cluster)
         return store_strip<Cols>(share.sums, top, share.left, sum);
 
     // The ring is free once every warp is here, and the sums leave through it as whole cache lines.
     ptx::meet_threads<consumer_warps * 32>();
     Chunk *chunks = reinterpret_cast<Chunk *>(ring) + warp * (Cols / CHUNK_COLS);
+    if (arguments.cut.in_cluster) {
+#pragma unroll
+        for (int i = 0; i < Cols / CHUNK_COLS; i++)
+            chunks[i].fill(&sum[i * CHUNK_SUMS]);
+        return add_parts_in_cluster<Rows, Cols, consumer_warps * 32>(reinterpret_cast<Chunk *>(ring), share,
+                                                                     arguments.cut.parts);
+    }
 #pragma unroll
     for (int i = 0; i < Cols / CHUNK_COLS; i++) {
         const int left = static_cast<int>(share.left) + i * CHUNK_COLS;
@@ -117,7 +170,7 @@ __global__ void __launch_bounds__(Threads)
         chunks[i].fill(&sum[i * CHUNK_SUMS]);
         ptx::async_fence();
         __syncwarp();
-        if (lane == 0)
+        if (ptx::elect_one())
             ptx::tma_store(&arguments.output.map, left, share.part * arguments.cut.part_rows + top,
                            &chunks[i]);
     }
@@ -127,17 +180,21 @@ __global__ void __launch_bounds__(Threads)
 
 // One compiled tile size of the kernel, with the resources that the host needs to plan its launch.
 struct Kernel {
-    void (*function)(Arguments);
+    void (*alone)(Arguments), (*sharing)(Arguments);
     parts::TileShape tile;
     int64_t stage_bytes;
     int blocks_per_sm; // that the registers allow
 
-    static constexpr int value_bytes = sizeof(Bf16);
+    static constexpr int value_bytes = sizeof(Bf16), largest_cluster = LARGEST_CLUSTER;
 
     template <int Rows, int Cols>
     static constexpr Kernel of(int blocks_per_sm) {
         return {
-            matmul_bf16_single_tile<Rows, Cols>, {Rows, Cols, BOX}, sizeof(Stage<Rows, Cols>), blocks_per_sm};
+            matmul_bf16_single_tile<Rows, Cols, false>, matmul_bf16_single_tile<Rows, Cols, true>, {Rows, Cols, BOX}, sizeof(Stage<Rows, Cols>), blocks_per_sm};
+    }
+
+    auto function_for(const Cut &cut) const {
+        return cut.sharing.blocks() > 1 ? sharing : alone;
     }
 
     // Rings that leave room for three blocks on a multiprocessor, for two, and for one.
@@ -148,8 +205,8 @@ struct Kernel {
         return {within(72), within(110), within(220)};
     }
 
-    void add_alignment(const PbProblem *problem, ways::Load *load) const {
-        padding::add_alignment(problem, tile, load);
+    void add_fetching(const PbProblem *problem, const Cut &cut, ways::Load *load) const {
+        padding::add_fetching(problem, tile, cut.sharing, load);
     }
 
     int64_t shared_bytes(const Cut &cut) const {
@@ -167,7 +224,7 @@ struct Kernel {
         cut.describe(problem, threads_for(tile.rows), geometry);
         geometry->workspace_bytes += padding_bytes(problem);
         geometry->shared_bytes = shared_bytes(cut);
-        geometry->function = pb_function(function);
+        geometry->function = pb_function(function_for(cut));
     }
 
     bool enqueue(const PbLaunch *launch, PbMessage *why, Cut cut) const {
@@ -176,16 +233,19 @@ struct Kernel {
         Product<Bf16> product;
         if (!padding::aligned_product(launch, &product, why))
             return false;
-        Arguments arguments = {
-            {}, {}, {}, cut, static_cast<int>(std::min<int64_t>(tile.rows, product.a.rows))};
+        const int64_t rows = std::min<int64_t>(tile.rows, product.a.rows);
+        const int64_t box_rows = cut.sharing.across_bits == 0 ? rows : pb_round_up(pb_ceil_div(rows, 1 << cut.sharing.across_bits), 8);
+        Arguments arguments = {{}, {}, {}, cut, static_cast<int>(box_rows)};
         const Matrix<float> all_parts = {cut.partials, cut.parts * int64_t{cut.part_rows}, product.c.cols,
                                          product.c.pitch};
-        const bool described = describe_output(&arguments.output, cut.parts > 1 ? all_parts : product.c, why);
+        const bool described =
+            describe_output(&arguments.output, cut.has_partials() ? all_parts : product.c, why);
         arguments.output.c = product.c;
+        Grid grid = grid_of(launch, padded > 0 ? Start::early : Start::in_turn);
+        grid.cluster = cut.cluster();
         return described && map_boxes(&arguments.a, product.a, arguments.box_rows, why) &&
-               map_boxes(&arguments.b, product.b, BOX, why) &&
-               launch_grid(launch, why, function, grid_of(launch, padded > 0 ? Start::early : Start::in_turn),
-                           arguments) &&
+               map_boxes(&arguments.b, product.b, BOX >> cut.sharing.down_bits, why) &&
+               launch_grid(launch, why, function_for(cut), grid, arguments) &&
                parts::enqueue_adding(launch, why, cut, product.c);
     }
 };

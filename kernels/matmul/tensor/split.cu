@@ -5,10 +5,11 @@
 //
 // Tensor cores truncate as they add, an error that would grow with k. So the main product starts afresh every
 // 64 terms and is added to the total by the CUDA cores, which round; the corrections are too small to mind.
-// Last, each result is checked against what FP16 could have lost, and doubtful tiles are redone in FP32.
-#include "kernels/matmul/prefetch.cuh"
+// Last, each result is checked against what FP16 could have lost, and doubtful tiles are redone in FP32
+// (redo.cuh).
 #include "kernels/matmul/tensor/halves.cuh"
 #include "kernels/matmul/tensor/pipeline.cuh"
+#include "kernels/matmul/tensor/redo.cuh"
 
 extern "C" const PbKernel pb_cuda_matmul_tuned;
 extern "C" double pb_cuda_matmul_tuned_estimate(const PbProblem *problem, const PbTarget *target);
@@ -18,17 +19,12 @@ namespace split {
 
 using namespace hopper;
 using halves::Line;
-namespace plain = matmul::portable;
+using redo::Doubt;
 
 constexpr int TILE_COLS = 128;
 constexpr int LEAST_K = 128; // on shorter sums, plain FP32 is as accurate and splitting costs too much
-using Ring = Pipeline<2, 2 * TILE_COLS / BOX, TILE_COLS>;
-
-// For the 64 rows of a tile that a warpgroup makes: whether each of its warps doubts a result.
-union Doubt {
-    uint8_t of_warp[4];
-    uint32_t any;
-};
+using Ring = Pipeline<2, TILE_COLS>;
+static_assert(TILE_ROWS == redo::SIDE && TILE_COLS == redo::SIDE);
 
 struct Notes {
     const Line *rows, *cols;
@@ -113,36 +109,6 @@ __global__ void __launch_bounds__(THREADS, 1)
 #endif
 }
 
-// The loop of `prefetched` makes each tile again that has a doubt.
-__global__ void __launch_bounds__(plain::threads, plain::blocks_per_sm)
-    redo_doubtful([[maybe_unused]] matmul::Operands o, [[maybe_unused]] Matrix<Doubt> doubts) {
-#ifdef __CUDA_ARCH_FEAT_SM90_ALL
-    static_assert(plain::side == TILE_ROWS && plain::side == TILE_COLS);
-    __shared__ plain::Slice buffers[2];
-    const int64_t tiles = doubts.rows / CONSUMERS * doubts.cols;
-    const auto is_doubtful = [&](int64_t tile) {
-        const int64_t row = tile / doubts.cols * CONSUMERS, col = tile % doubts.cols;
-        return (doubts.at(row, col).any | doubts.at(row + 1, col).any) != 0;
-    };
-    wait_for_previous_kernel();
-
-    // Most often there is nothing to do, which all threads together find out soonest.
-    bool any = false;
-    for (int64_t tile = blockIdx.x + threadIdx.x * gridDim.x; tile < tiles; tile += blockDim.x * gridDim.x)
-        any |= is_doubtful(tile);
-    if (!__syncthreads_or(any))
-        return;
-    for (int64_t tile = blockIdx.x; tile < tiles; tile += gridDim.x)
-        if (is_doubtful(tile)) {
-            const matmul::Corner corner = matmul::corner_of(tile, plain::side, plain::side, o.n);
-            plain::Patch patch;
-            plain::add_slices(patch, plain::Loader<plain::threads>(o, corner, 0, o.k), buffers);
-            __syncthreads(); // before the next tile reuses the buffers
-            patch.store(matmul::window_on_c(o, corner));
-        }
-#endif
-}
-
 // Where everything lies in the workspace, in bytes. Rows and columns are rounded up to whole tiles.
 struct Layout {
     int64_t rows, cols, depth;
@@ -217,12 +183,10 @@ bool enqueue(const PbLaunch *launch, PbMessage *why) {
                          b.lines,
                          {in_workspace<Doubt>(launch, at.doubts),
                           CONSUMERS * pb_ceil_div(product.c.rows, TILE_ROWS), across, across}};
-    const Grid redo = {int64_t{plain::blocks_per_sm} * launch->target->multiprocessors, plain::threads, 0,
-                       Start::early};
     return halves::enqueue(launch, why, a, b, at.rows, at.cols) &&
            Ring::enqueue(launch, why, matmul_split, {read_only(a.to), read_only(b.to), product.c},
                          Start::early, notes) &&
-           launch_grid(launch, why, redo_doubtful, redo, matmul::operands_of(launch), notes.doubts);
+           redo::enqueue(launch, why, notes.doubts);
 }
 
 } // namespace split
