@@ -20,6 +20,13 @@ __device__ inline T &aligned_shared() {
     return *reinterpret_cast<T *>(ptx_shared_bytes + (0 - shared_address(ptx_shared_bytes)) % alignof(T));
 }
 
+// The same pointer into shared memory, which the compiler then keeps in a register. It would otherwise work the
+// address out again in each turn of a loop. The whole warp must call this.
+template <typename T>
+__device__ inline T *kept(T *shared) {
+    return static_cast<T *>(__cvta_shared_to_generic(__shfl_sync(~0U, shared_address(shared), 0)));
+}
+
 // threadIdx.x % 32, read anew at each call, so that the compiler holds nothing derived from it in a register.
 __device__ inline unsigned fresh_lane() {
     unsigned lane;
@@ -165,9 +172,15 @@ __device__ inline void cluster_sync() {
     asm volatile("barrier.cluster.arrive.relaxed; barrier.cluster.wait;" ::: "memory");
 }
 
-// The same, but it also publishes each thread's writes.
+// The same, but it also publishes each thread's writes to its block's shared memory. Toolkits before 12.8 have
+// only a slower fence, for all of memory.
 __device__ inline void cluster_publish() {
-    asm volatile("barrier.cluster.arrive; barrier.cluster.wait;" ::: "memory");
+#if CUDART_VERSION >= 12080
+    asm volatile("fence.release.sync_restrict::shared::cta.cluster;" ::: "memory");
+#else
+    asm volatile("fence.acq_rel.cluster;" ::: "memory");
+#endif
+    cluster_sync();
 }
 
 // Reads 16 bytes at the same place in the shared memory of block `rank` of the cluster.

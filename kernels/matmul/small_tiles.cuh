@@ -281,6 +281,10 @@ struct Kernel {
         return target->arch < 80 ? std::array{2, 2} : std::array{3, 5};
     }
 
+    static bool gains_by_sharing(const PbProblem *) {
+        return false;
+    }
+
     void add_fetching(const PbProblem *problem, const Cut &, ways::Load *load) const {
         const auto is_unaligned = [&](int size) { return problem->size[size] * value_bytes % 16 != 0; };
         load->unaligned = static_cast<double>(is_unaligned(MATMUL_K) * tile.rows + is_unaligned(MATMUL_N) * tile.cols) / (tile.rows + tile.cols);

@@ -1,7 +1,7 @@
 // How `tuned` chooses among its kernels, their tiles and the ways to cut k: it estimates the time of each,
 // and takes the least. The estimate knows the product's shape and the GPU's size, and no list of sizes.
 //
-// Its constants are microseconds, fitted to a few hundred random shapes on an H200. Only their proportions
+// Its constants are microseconds, fitted to about a thousand random shapes on an H200. Only their proportions
 // matter, so they serve on other GPUs too, if less well. docs/matmul-shapes.md says how well.
 #pragma once
 
@@ -132,6 +132,9 @@ void for_each_cut(const PbProblem *problem, const PbTarget *target, const Kernel
                           pb_ceil_div(problem->size[MATMUL_N], kernel.tile.cols);
     if (tiles > INT32_MAX || problem->size[MATMUL_K] > INT32_MAX)
         return;
+    const auto for_blocks = [&](int64_t blocks) {
+        return parts::Cut::of(problem, kernel.tile, std::max<int64_t>(blocks / tiles, 1));
+    };
     const auto with_each_ring = [&](parts::Cut cut) {
         if (cut.parts > 1 && cut.steps * kernel.tile.depth < fewest_terms)
             return;
@@ -141,15 +144,14 @@ void for_each_cut(const PbProblem *problem, const PbTarget *target, const Kernel
         }
     };
     for (const int64_t blocks : {int64_t{0}, sms / 2, sms, 2 * sms, 3 * sms, 6 * sms})
-        with_each_ring(parts::Cut::of(problem, kernel.tile, std::max<int64_t>(blocks / tiles, 1)));
-    for (const int64_t blocks : {int64_t{0}, sms})
-        for (const parts::Sharing sharing : {parts::Sharing{1, 0}, {2, 0}, {0, 1}, {1, 1}}) {
-            const parts::Cut cut = parts::Cut::of(problem, kernel.tile, std::max<int64_t>(blocks / tiles, 1))
-                                       .in_clusters(sharing);
-            if (cut.cluster() <= Kernel::largest_cluster && cut.steps >= 4 &&
-                cut.tiles <= std::min<int64_t>(tiles * 4 / 3, INT32_MAX))
-                with_each_ring(cut);
-        }
+        with_each_ring(for_blocks(blocks));
+    if (Kernel::gains_by_sharing(problem))
+        for (const int64_t blocks : {int64_t{0}, sms})
+            for (const parts::Sharing sharing : {parts::Sharing{1, 0}, {2, 0}, {0, 1}, {1, 1}}) {
+                const parts::Cut cut = for_blocks(blocks).in_clusters(sharing);
+                if (cut.steps >= 4 && cut.tiles <= std::min<int64_t>(tiles * 4 / 3, INT32_MAX))
+                    with_each_ring(cut);
+            }
     for (int parts = 2; parts <= Kernel::largest_cluster && parts * tiles <= 3 * sms; parts *= 2) {
         parts::Cut cut = parts::Cut::of(problem, kernel.tile, parts);
         cut.in_cluster = true;

@@ -65,26 +65,25 @@ template <int Rows, int Cols, int Down, int Across, int Groups, int Depth, int B
 constexpr auto tiles = small_tiles::Kernel<Bf16>::of<
     small_tiles::Tiling<small_tiles::TensorCores<Rows, Cols>, Down, Across, Groups, Depth, BlocksPerSm>>();
 
-constexpr ways::Costs costs = {1.05,  0.93,  0.584, 0.143, 3.42,  0.249, 2.53,
-                               0.393, 0.259, 0.030, 0.816, 0.935, 36.2,  1.3};
-constexpr ways::Pace pipelined_pace = {4, 1.5, 0.31, 0, 0}; // from its speed on large squares
+constexpr ways::Costs costs = {0.858, 0.855, 1.92, 0.148, 3.2, 0.247, 2.42, 0.479, 0.070, 0.053, 0.934, 0.364, 49.5, 0.498};
+constexpr ways::Pace pipelined_pace = {4, 1.5, 0.17, 0, 0}; // from its speed on large squares
 
 const ways::Entry<single_tile::Kernel> wgmma_kernels[] = {
-    {single_tile::Kernel::of<128, 128>(2), {3.49, 2.53, 0.15, 0.069, 2.54}},
-    {single_tile::Kernel::of<192, 64>(2), {4.23, 1.82, 0.090, 0.184, 1.94}},
-    {single_tile::Kernel::of<128, 64>(3), {3.24, 1.64, 0.084, 0.223, 2.16}},
-    {single_tile::Kernel::of<64, 128>(4), {3.12, 1.35, 0.137, 0.196, 1.95}},
-    {single_tile::Kernel::of<64, 64>(7), {3.17, 0.72, 0.091, 0.205, 1.4}},
+    {single_tile::Kernel::of<128, 128>(2), {4.29, 2.33, 0.084, 0.15, 0.555}},
+    {single_tile::Kernel::of<192, 64>(2), {3.7, 2.33, 0.050, 0.353, 0.338}},
+    {single_tile::Kernel::of<128, 64>(3), {3.41, 1.89, 0.034, 0.291, 0.328}},
+    {single_tile::Kernel::of<64, 128>(4), {4.27, 1.34, 0.059, 0.214, 0.488}},
+    {single_tile::Kernel::of<64, 64>(7), {3.53, 0.773, 0.044, 0.364, 0.266}},
 };
 
 const ways::Entry<small_tiles::Kernel<Bf16>> small_kernels[] = {
-    {tiles<32, 32, 2, 2, 1, 32, 4>, {3.5, 0.386, 0.181, 1.07, 0.036}},    // 64 x 64
-    {tiles<16, 16, 2, 2, 1, 64, 4>, {3.07, 0.235, 0.231, 1.34, 0.080}},   // 32 x 32
-    {tiles<16, 32, 1, 4, 1, 32, 5>, {3.25, 0.122, 0.204, 1.46, 0.109}},   // 16 x 128
-    {tiles<16, 32, 1, 1, 8, 256, 2>, {2.57, 0.635, 0.473, 0.864, 0.059}}, // 16 x 32
-    {tiles<64, 16, 4, 1, 1, 16, 5>, {2.91, 0.833, 0.233, 0.291, 0.165}},  // 256 x 16, for a short k
-    {tiles<32, 16, 4, 1, 1, 32, 5>, {3.3, 0.475, 0.161, 1.15, 0.037}},    // 128 x 16
-    {tiles<32, 8, 1, 1, 8, 256, 2>, {3.47, 0.459, 0.211, 1.48, 0.119}},   // 32 x 8
+    {tiles<32, 32, 2, 2, 1, 32, 4>, {4.16, 0.408, 0.129, 0.838, 0.039}},    // 64 x 64
+    {tiles<16, 16, 2, 2, 1, 64, 4>, {3.15, 0.271, 0.138, 1.34, 0.037}},   // 32 x 32
+    {tiles<16, 32, 1, 4, 1, 32, 5>, {3.62, 0.153, 0.136, 1.41, 0.040}},   // 16 x 128
+    {tiles<16, 32, 1, 1, 8, 256, 2>, {3.09, 0.648, 0.268, 0.769, 0.027}}, // 16 x 32
+    {tiles<64, 16, 4, 1, 1, 16, 5>, {4.54, 0.57, 0.155, 0.487, 0.144}},  // 256 x 16, for a short k
+    {tiles<32, 16, 4, 1, 1, 32, 5>, {3.23, 0.528, 0.117, 1.51, 0.028}},    // 128 x 16
+    {tiles<32, 8, 1, 1, 8, 256, 2>, {3.74, 0.551, 0.121, 1.82, 0.063}},   // 32 x 8
 };
 
 // For a kernel whose busiest multiprocessor makes so many whole `tiles`, and hides its loads well.
@@ -121,11 +120,11 @@ ways::Way persistent_way(const PbProblem *problem, const PbTarget *target, const
 // Wide tiles load the least for their work, but narrower ones may fill the last wave better.
 ways::Way best_persistent_way(const PbProblem *problem, const PbTarget *target) {
     return ways::fastest({
-        persistent_way<256>(problem, target, {7.25, 1.5, 0.296, 0.006, 1.59}),
-        persistent_way<192>(problem, target, {6.11, 1.3, 0.226, 0.015, 0.849}),
-        persistent_way<160>(problem, target, {5.58, 1.24, 0.212, 0.241, 0.946}),
-        persistent_way<128>(problem, target, {6.7, 0.803, 0.18, 0.146, 0.897}),
-        persistent_way<64>(problem, target, {5.4, 0.031, 0.125, 0.249, 0.288}),
+        persistent_way<256>(problem, target, {7.38, 1.6, 0.156, 0.005, 2.42}),
+        persistent_way<192>(problem, target, {6.66, 1.34, 0.119, 0.008, 1.37}),
+        persistent_way<160>(problem, target, {6.02, 1.38, 0.114, 0.048, 1.17}),
+        persistent_way<128>(problem, target, {7.55, 0.942, 0.096, 0.100, 1.62}),
+        persistent_way<64>(problem, target, {6.99, 0.117, 0.066, 0.265, 9.38}),
     });
 }
 

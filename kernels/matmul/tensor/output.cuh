@@ -40,6 +40,18 @@ struct alignas(1024) Chunk {
             reinterpret_cast<float2 &>(first) = {sums[i], sums[i + 1]};
         }
     }
+
+    // For a C that TMA cannot write: the warp stores the chunk at (top, left), a row at a time.
+    template <int RowsAtOnce>
+    __device__ void copy_by_lanes(const Matrix<float> &c, int top, int left, int lane) {
+        if (!c.has(top, left + lane))
+            return;
+        const int rows = min(CHUNK_ROWS, static_cast<int>(c.rows) - top);
+        float *to = &c.at(top, left + lane);
+#pragma unroll RowsAtOnce
+        for (int row = 0; row < rows; row++, to += c.pitch)
+            *to = at(row, lane);
+    }
 };
 
 // Holds the 16 rows of `Cols` results that a warp last finished, until they are sent.
@@ -91,7 +103,7 @@ struct Outbox {
         const int col = left + index * CHUNK_COLS;
         unsent &= unsent - 1;
         if (!output.aligned)
-            copy_by_lanes(chunk, col, ptx::fresh_lane());
+            chunk.copy_by_lanes<ROWS_AT_ONCE>(output.c, top, col, ptx::fresh_lane());
         else if (threadIdx.x % 32 == 0)
             ptx::tma_store(&output.map, col, top, &chunk);
         __syncwarp();
@@ -107,16 +119,6 @@ struct Outbox {
     __device__ void wait_for_room() const {
         ptx::tma_store_wait<StillLeaving>();
         __syncwarp();
-    }
-
-    __device__ void copy_by_lanes(Chunk &chunk, int col, int lane) const {
-        if (!output.c.has(top, col + lane))
-            return;
-        const int rows = min(CHUNK_ROWS, static_cast<int>(output.c.rows) - top);
-        float *to = &output.c.at(top, col + lane);
-#pragma unroll ROWS_AT_ONCE
-        for (int row = 0; row < rows; row++, to += output.c.pitch)
-            *to = chunk.at(row, lane);
     }
 };
 

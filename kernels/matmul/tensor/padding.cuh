@@ -28,16 +28,21 @@ inline int64_t workspace_bytes(const PbProblem *problem) {
 }
 
 // Rows that need no copy may still begin in the middle of a cache line, which doubles TMA's requests.
+inline bool straddles(int64_t cols) {
+    return pitch(cols) % 64 != 0;
+}
+
+// Adds what the estimate must know of the way that a kernel's operands reach it.
 inline void add_fetching(const PbProblem *problem, parts::TileShape tile, parts::Sharing sharing, ways::Load *load) {
     const int64_t m = problem->size[MATMUL_M], n = problem->size[MATMUL_N], k = problem->size[MATMUL_K];
     load->padded_bytes =
         static_cast<double>(((k % VECTOR != 0) * m * k + (n % VECTOR != 0) * k * n) * sizeof(Bf16));
     load->narrow = std::max(0.0, 1 - static_cast<double>(n) / 32);
-    const bool a_straddles = pitch(k) % 64 != 0, b_straddles = pitch(n) % 64 != 0;
-    const double of_a = 1.0 / (1 << sharing.across_bits), of_b = 1.0 / (1 << sharing.down_bits); // a block's share
-    load->unaligned = (a_straddles * tile.rows * of_a + b_straddles * tile.cols * of_b) / (tile.rows + tile.cols);
-    load->lines = load->steps * tile.depth / 64 * (double(std::min<int64_t>(tile.rows, m)) * of_a * (1 + a_straddles) +
-                                 double(pb_round_up(tile.cols, 64)) * of_b * (1 + b_straddles));
+    // The rows of each step's boxes that this block asks for. A box of B is 64 rows, and covers 64 columns.
+    const double of_a = 1.0 / (1 << sharing.across_bits), of_b = 1.0 / (1 << sharing.down_bits);
+    const double a_rows = double(std::min<int64_t>(tile.rows, m)) * of_a, b_rows = double(pb_round_up(tile.cols, 64)) * of_b;
+    load->unaligned = (straddles(k) * tile.rows * of_a + straddles(n) * tile.cols * of_b) / (tile.rows + tile.cols);
+    load->lines = load->steps * tile.depth / 64 * (a_rows * (1 + straddles(k)) + b_rows * (1 + straddles(n)));
 }
 
 struct Copy {

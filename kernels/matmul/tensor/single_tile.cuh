@@ -1,6 +1,6 @@
 // wgmma for products of a few microseconds, where pipeline.cuh's queue of results costs more than it saves. A
-// block makes one tile, or one part of it (parts.cuh). The blocks of a cluster may share their loads, or add up
-// their parts (cluster_sums.cuh).
+// block makes one tile, or one part of it (parts.cuh). The blocks of a cluster may share their loads, or add
+// up their parts (cluster_sums.cuh).
 #pragma once
 
 #include "kernels/matmul/tensor/cluster_sums.cuh"
@@ -36,8 +36,9 @@ constexpr int threads_for(int rows) {
 }
 
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
-// Asks TMA for a block's data. In a cluster, the blocks side by side need the same rows of A, and those above each
-// other the same columns of B. Each then fetches a slice of a box's rows, and multicasts it to the others.
+// Asks TMA for a block's data. In a cluster, the blocks side by side need the same rows of A, and those above
+// each other the same columns of B. Each then fetches a slice of a box's rows, and multicasts it to the
+// others.
 template <int Rows, int Cols, bool Shares>
 class Fetcher {
   public:
@@ -46,7 +47,8 @@ class Fetcher {
         if constexpr (Shares) {
             const auto [across_bits, down_bits] = arguments.cut.sharing;
             across_ = 1 << across_bits;
-            const int down = 1 << down_bits, row = blockIdx.x & (down - 1), col = blockIdx.x >> down_bits & (across_ - 1);
+            const int down = 1 << down_bits, row = blockIdx.x & (down - 1),
+                      col = blockIdx.x >> down_bits & (across_ - 1);
             for (int i = 0; i < across_; i++)
                 beside_ |= 1 << (i * down + row);
             above_ = ((1 << down) - 1) << col * down;
@@ -80,15 +82,17 @@ template <int Rows, int Cols, bool Shares, int Threads = threads_for(Rows)>
 __global__ void __launch_bounds__(Threads)
     matmul_bf16_single_tile([[maybe_unused]] const __grid_constant__ Arguments arguments) {
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
-    __shared__ ptx::Barrier full[MOST_STAGES], empty[MOST_STAGES];
+    __shared__ ptx::Barrier barriers[2][MOST_STAGES];
+    auto *kept_barriers = ptx::kept(barriers);
+    ptx::Barrier *full = kept_barriers[0], *empty = kept_barriers[1];
     constexpr int consumer_warps = Threads / 32 - 1;
-    auto *ring = &ptx::aligned_shared<Stage<Rows, Cols>>();
+    auto *ring = ptx::kept(&ptx::aligned_shared<Stage<Rows, Cols>>());
     const int warp = __shfl_sync(~0U, threadIdx.x / 32, 0), lane = threadIdx.x % 32,
               stages = arguments.cut.stages, sharing = Shares ? arguments.cut.sharing.blocks() : 1;
     if (warp == 0)
-        ptx::init_barriers(full, 1);
+        ptx::init_barriers(barriers[0], 1);
     if (warp == 1)
-        ptx::init_barriers(empty, consumer_warps * sharing);
+        ptx::init_barriers(barriers[1], consumer_warps * sharing);
     if (warp == 2 && ptx::elect_one()) {
         ptx::prefetch_tensor_map(&arguments.a);
         ptx::prefetch_tensor_map(&arguments.b);
@@ -114,7 +118,7 @@ __global__ void __launch_bounds__(Threads)
     if (warp == consumer_warps) {
         const Fetcher<Rows, Cols, Shares> fetcher(arguments, share);
         if (!ptx::elect_one())
- return;
+            return;
         for (int step = 0; step < share.steps; step++, advance()) {
             ptx::barrier_wait(&empty[stage], lap ^ 1);
             fetcher.fill(ring[stage], static_cast<int>(share.first_term) + step * BOX, &full[stage]);
@@ -123,9 +127,9 @@ __global__ void __launch_bounds__(Threads)
     }
 
     float sum[Cols / 2];
+    const uint64_t first_a = ptx::wgmma_operand(ring->a[warp / 4 * WGMMA_ROWS]), first_b = ptx::wgmma_operand(ring->b, sizeof ring->b[0]);
     const auto start_step = [&](bool add) {
-        const uint64_t a = ptx::wgmma_operand(ring[stage].a[warp / 4 * WGMMA_ROWS]);
-        const uint64_t b = ptx::wgmma_operand(ring[stage].b, sizeof ring->b[0]);
+        const uint64_t a = ptx::wgmma_advance(first_a, stage * sizeof *ring), b = ptx::wgmma_advance(first_b, stage * sizeof *ring);
         ptx::barrier_wait(&full[stage], lap);
         ptx::wgmma_begin();
 #pragma unroll
@@ -142,15 +146,14 @@ __global__ void __launch_bounds__(Threads)
         ptx::wgmma_wait<1>();
         if (!Shares && lane == 0)
             ptx::barrier_arrive(&empty[previous]);
-        // Only a stage that will be filled again is released to the cluster, whose blocks might otherwise have ended.
+        // Only a stage that will be filled again is released to the cluster, whose blocks might otherwise
+        // have ended.
         if (Shares && lane < sharing && step + stages <= share.steps)
             ptx::barrier_arrive_at(&empty[previous], lane);
     }
     ptx::wgmma_wait<0>();
     ptx::wgmma_collect(sum);
     const int top = static_cast<int>(share.top) + CHUNK_ROWS * warp;
-    if (!arguments.output.aligned && !arguments.cut.in_cluster)
-        return store_strip<Cols>(share.sums, top, share.left, sum);
 
     // The ring is free once every warp is here, and the sums leave through it as whole cache lines.
     ptx::meet_threads<consumer_warps * 32>();
@@ -170,7 +173,9 @@ __global__ void __launch_bounds__(Threads)
         chunks[i].fill(&sum[i * CHUNK_SUMS]);
         ptx::async_fence();
         __syncwarp();
-        if (ptx::elect_one())
+        if (!arguments.output.aligned)
+            chunks[i].copy_by_lanes<8>(share.sums, top, left, lane);
+        else if (ptx::elect_one())
             ptx::tma_store(&arguments.output.map, left, share.part * arguments.cut.part_rows + top,
                            &chunks[i]);
     }
@@ -189,8 +194,11 @@ struct Kernel {
 
     template <int Rows, int Cols>
     static constexpr Kernel of(int blocks_per_sm) {
-        return {
-            matmul_bf16_single_tile<Rows, Cols, false>, matmul_bf16_single_tile<Rows, Cols, true>, {Rows, Cols, BOX}, sizeof(Stage<Rows, Cols>), blocks_per_sm};
+        return {matmul_bf16_single_tile<Rows, Cols, false>,
+                matmul_bf16_single_tile<Rows, Cols, true>,
+                {Rows, Cols, BOX},
+                sizeof(Stage<Rows, Cols>),
+                blocks_per_sm};
     }
 
     auto function_for(const Cut &cut) const {
@@ -203,6 +211,11 @@ struct Kernel {
             return std::min(static_cast<int>(kibibytes * 1024 / stage_bytes), MOST_STAGES);
         };
         return {within(72), within(110), within(220)};
+    }
+
+    // Otherwise TMA is fast enough, and a cluster only costs time.
+    static bool gains_by_sharing(const PbProblem *problem) {
+        return padding::straddles(problem->size[MATMUL_K]) || padding::straddles(problem->size[MATMUL_N]);
     }
 
     void add_fetching(const PbProblem *problem, const Cut &cut, ways::Load *load) const {
@@ -234,7 +247,9 @@ struct Kernel {
         if (!padding::aligned_product(launch, &product, why))
             return false;
         const int64_t rows = std::min<int64_t>(tile.rows, product.a.rows);
-        const int64_t box_rows = cut.sharing.across_bits == 0 ? rows : pb_round_up(pb_ceil_div(rows, 1 << cut.sharing.across_bits), 8);
+        const int64_t box_rows = cut.sharing.across_bits == 0
+                                     ? rows
+                                     : pb_round_up(pb_ceil_div(rows, 1 << cut.sharing.across_bits), 8);
         Arguments arguments = {{}, {}, {}, cut, static_cast<int>(box_rows)};
         const Matrix<float> all_parts = {cut.partials, cut.parts * int64_t{cut.part_rows}, product.c.cols,
                                          product.c.pitch};
