@@ -65,7 +65,8 @@ template <int Rows, int Cols, int Down, int Across, int Groups, int Depth, int B
 constexpr auto tiles = small_tiles::Kernel<Bf16>::of<
     small_tiles::Tiling<small_tiles::TensorCores<Rows, Cols>, Down, Across, Groups, Depth, BlocksPerSm>>();
 
-constexpr ways::Costs costs = {0.858, 0.855, 1.92, 0.148, 3.2, 0.247, 2.42, 0.479, 0.070, 0.053, 0.934, 0.364, 49.5, 0.498};
+constexpr ways::Costs costs = {0.858, 0.855, 1.92,  0.148, 3.2,   0.247, 2.42,
+                               0.479, 0.070, 0.053, 0.934, 0.364, 49.5,  0.498};
 constexpr ways::Pace pipelined_pace = {4, 1.5, 0.17, 0, 0}; // from its speed on large squares
 
 const ways::Entry<single_tile::Kernel> wgmma_kernels[] = {
@@ -77,12 +78,13 @@ const ways::Entry<single_tile::Kernel> wgmma_kernels[] = {
 };
 
 const ways::Entry<small_tiles::Kernel<Bf16>> small_kernels[] = {
-    {tiles<32, 32, 2, 2, 1, 32, 4>, {4.16, 0.408, 0.129, 0.838, 0.039}},    // 64 x 64
+    {tiles<32, 32, 2, 2, 1, 32, 4>, {4.16, 0.408, 0.129, 0.838, 0.039}},  // 64 x 64
     {tiles<16, 16, 2, 2, 1, 64, 4>, {3.15, 0.271, 0.138, 1.34, 0.037}},   // 32 x 32
     {tiles<16, 32, 1, 4, 1, 32, 5>, {3.62, 0.153, 0.136, 1.41, 0.040}},   // 16 x 128
+    {tiles<16, 64, 1, 1, 8, 128, 2>, {3.23, 1.12, 0.179, 1.33, 0}},       // 16 x 64
     {tiles<16, 32, 1, 1, 8, 256, 2>, {3.09, 0.648, 0.268, 0.769, 0.027}}, // 16 x 32
-    {tiles<64, 16, 4, 1, 1, 16, 5>, {4.54, 0.57, 0.155, 0.487, 0.144}},  // 256 x 16, for a short k
-    {tiles<32, 16, 4, 1, 1, 32, 5>, {3.23, 0.528, 0.117, 1.51, 0.028}},    // 128 x 16
+    {tiles<64, 16, 4, 1, 1, 16, 5>, {4.54, 0.57, 0.155, 0.487, 0.144}},   // 256 x 16, for a short k
+    {tiles<32, 16, 4, 1, 1, 32, 5>, {3.23, 0.528, 0.117, 1.51, 0.028}},   // 128 x 16
     {tiles<32, 8, 1, 1, 8, 256, 2>, {3.74, 0.551, 0.121, 1.82, 0.063}},   // 32 x 8
 };
 
