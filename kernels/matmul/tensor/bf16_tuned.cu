@@ -163,7 +163,10 @@ ways::Way cuda_cores_way(const PbProblem *problem) {
 // The fastest that this GPU can run.
 ways::Way best_way(const PbProblem *problem, const PbTarget *target) {
     PbMessage ignored;
-    if (vectors::suits(problem))
+    // TMA streams an aligned B faster than threads do, so one row may then be treated as a few.
+    const bool streams_b = problem->size[MATMUL_N] >= BOX && padding::workspace_bytes(problem) == 0 &&
+                           can_run(problem, target, &ignored);
+    if (vectors::suits(problem) && !streams_b)
         return vectors::way<Bf16>(problem, target);
     if (!has_bf16_tensor_cores(target, &ignored))
         return cuda_cores_way(problem);
