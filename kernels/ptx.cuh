@@ -20,8 +20,8 @@ __device__ inline T &aligned_shared() {
     return *reinterpret_cast<T *>(ptx_shared_bytes + (0 - shared_address(ptx_shared_bytes)) % alignof(T));
 }
 
-// The same pointer into shared memory, which the compiler then keeps in a register. It would otherwise work the
-// address out again in each turn of a loop. The whole warp must call this.
+// The same pointer into shared memory, which the compiler then keeps in a register. It would otherwise work
+// the address out again in each turn of a loop. The whole warp must call this.
 template <typename T>
 __device__ inline T *kept(T *shared) {
     return static_cast<T *>(__cvta_shared_to_generic(__shfl_sync(~0U, shared_address(shared), 0)));
@@ -110,8 +110,8 @@ __device__ inline void barrier_init(Barrier *barrier, int arrivals) {
                  : "memory");
 }
 
-// True in one lane of the warp, all of which must call it. Barriers and TMA take one set of operands a warp, so
-// under any other condition the compiler wraps each such instruction in a loop over the lanes.
+// True in one lane of the warp, all of which must call it. Barriers and TMA take one set of operands a warp,
+// so under any other condition the compiler wraps each such instruction in a loop over the lanes.
 __device__ inline bool elect_one() {
     unsigned elected;
     asm volatile("{ .reg .pred one; elect.sync _|one, -1; selp.u32 %0, 1, 0, one; }" : "=r"(elected));
@@ -172,8 +172,8 @@ __device__ inline void cluster_sync() {
     asm volatile("barrier.cluster.arrive.relaxed; barrier.cluster.wait;" ::: "memory");
 }
 
-// The same, but it also publishes each thread's writes to its block's shared memory. Toolkits before 12.8 have
-// only a slower fence, for all of memory.
+// The same, but it also publishes each thread's writes to its block's shared memory. Toolkits before 12.8
+// have only a slower fence, for all of memory.
 __device__ inline void cluster_publish() {
 #if CUDART_VERSION >= 12080
     asm volatile("fence.release.sync_restrict::shared::cta.cluster;" ::: "memory");

@@ -124,8 +124,8 @@ class Averager {
   public:
     __device__ Averager(const BlurImage &image, int x) {
         const int reach = image.radius * CHANNELS, pitch = image.width * CHANNELS;
-        has_whole_patches_ =
-            __all_sync(all_lanes, x >= reach && x + RUN + reach <= pitch && image.radius <= WIDEST_BYTE_SHIFT);
+        has_whole_patches_ = __all_sync(all_lanes, x >= reach && x + RUN + reach <= pitch &&
+                                                       image.radius <= WIDEST_BYTE_SHIFT);
 #pragma unroll
         for (int j = 0; j < RUN; j++)
             reciprocals_[j] = __fdividef(PB_BLUR_ABOVE_ONE,

@@ -83,8 +83,8 @@ struct Cut {
         const unsigned column = index >> down_bits; // the tiles go down a cluster first
         const int64_t first = int64_t{part} * steps * tile.depth;
         const bool last = static_cast<int>(part) == parts - 1;
-        return {            int64_t{(column / across << down_bits) + (index - (column << down_bits))} * tile.rows,
-            int64_t{column % across} * tile.cols,
+        return {int64_t{(column / across << down_bits) + (index - (column << down_bits))} * tile.rows,
+                int64_t{column % across} * tile.cols,
                 first,
                 static_cast<int>(part),
                 last ? last_steps : steps,

@@ -287,7 +287,9 @@ struct Kernel {
 
     void add_fetching(const PbProblem *problem, const Cut &, ways::Load *load) const {
         const auto is_unaligned = [&](int size) { return problem->size[size] * value_bytes % 16 != 0; };
-        load->unaligned = static_cast<double>(is_unaligned(MATMUL_K) * tile.rows + is_unaligned(MATMUL_N) * tile.cols) / (tile.rows + tile.cols);
+        load->unaligned =
+            static_cast<double>(is_unaligned(MATMUL_K) * tile.rows + is_unaligned(MATMUL_N) * tile.cols) /
+            (tile.rows + tile.cols);
     }
 
     int64_t shared_bytes(const Cut &cut) const {

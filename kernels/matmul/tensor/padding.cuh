@@ -33,15 +33,18 @@ inline bool straddles(int64_t cols) {
 }
 
 // Adds what the estimate must know of the way that a kernel's operands reach it.
-inline void add_fetching(const PbProblem *problem, parts::TileShape tile, parts::Sharing sharing, ways::Load *load) {
+inline void add_fetching(const PbProblem *problem, parts::TileShape tile, parts::Sharing sharing,
+                         ways::Load *load) {
     const int64_t m = problem->size[MATMUL_M], n = problem->size[MATMUL_N], k = problem->size[MATMUL_K];
     load->padded_bytes =
         static_cast<double>(((k % VECTOR != 0) * m * k + (n % VECTOR != 0) * k * n) * sizeof(Bf16));
     load->narrow = std::max(0.0, 1 - static_cast<double>(n) / 32);
     // The rows of each step's boxes that this block asks for. A box of B is 64 rows, and covers 64 columns.
     const double of_a = 1.0 / (1 << sharing.across_bits), of_b = 1.0 / (1 << sharing.down_bits);
-    const double a_rows = double(std::min<int64_t>(tile.rows, m)) * of_a, b_rows = double(pb_round_up(tile.cols, 64)) * of_b;
-    load->unaligned = (straddles(k) * tile.rows * of_a + straddles(n) * tile.cols * of_b) / (tile.rows + tile.cols);
+    const double a_rows = double(std::min<int64_t>(tile.rows, m)) * of_a,
+                 b_rows = double(pb_round_up(tile.cols, 64)) * of_b;
+    load->unaligned =
+        (straddles(k) * tile.rows * of_a + straddles(n) * tile.cols * of_b) / (tile.rows + tile.cols);
     load->lines = load->steps * tile.depth / 64 * (a_rows * (1 + straddles(k)) + b_rows * (1 + straddles(n)));
 }
 

@@ -127,9 +127,11 @@ __global__ void __launch_bounds__(Threads)
     }
 
     float sum[Cols / 2];
-    const uint64_t first_a = ptx::wgmma_operand(ring->a[warp / 4 * WGMMA_ROWS]), first_b = ptx::wgmma_operand(ring->b, sizeof ring->b[0]);
+    const uint64_t first_a = ptx::wgmma_operand(ring->a[warp / 4 * WGMMA_ROWS]),
+                   first_b = ptx::wgmma_operand(ring->b, sizeof ring->b[0]);
     const auto start_step = [&](bool add) {
-        const uint64_t a = ptx::wgmma_advance(first_a, stage * sizeof *ring), b = ptx::wgmma_advance(first_b, stage * sizeof *ring);
+        const uint64_t a = ptx::wgmma_advance(first_a, stage * sizeof *ring),
+                       b = ptx::wgmma_advance(first_b, stage * sizeof *ring);
         ptx::barrier_wait(&full[stage], lap);
         ptx::wgmma_begin();
 #pragma unroll
