@@ -133,3 +133,19 @@ check 1 large --as reduction --out sums
 verdict overrun.cu:main && has out 'fault: In total' && has out 'index 256'
 holds sums/results.json 'any(.results[]; .variant == "right.cu:main" and .status == "ok" and (.notes | contains("N=2097152")))'
 holds sums/results.json 'any(.results[]; .variant == "grid.cu:main" and .status == "ok" and (.notes | contains("BLOCKS=8192")))'
+
+# A program that is too large for the machine's memory is judged in a copy, where this one's race shows.
+cat >huge.cu <<'CU'
+#define N (1L << 34)
+__global__ void total(const float *in, float *sum) { *sum += in[blockIdx.x * 256 + threadIdx.x]; }
+int main() {
+    float *in, *sum;
+    cudaMallocManaged(&in, N * sizeof(float)), cudaMallocManaged(&sum, sizeof(float));
+    *sum = 0, in[0] = 1;
+    total<<<N / 256, 256>>>(in, sum);
+    cudaDeviceSynchronize();
+}
+CU
+if (($(awk '/^MemTotal/ { print $2 }' /proc/meminfo) < 120 << 20)); then
+    check 1 huge.cu --as reduction && has out 'in a copy with N=2097152'
+fi

@@ -177,6 +177,7 @@ static void settle(MainTrial *trial, MainRun *run, const RuntimeReport *report) 
     const bool is_only_slow = failure && failure->kind == FINDING_HANG && !report->running_row &&
                               (report->partly_run || report->launches == 0);
     run->has_begun = true;
+    run->outgrows_host = is_only_slow || report->lacks_memory;
     if (lack && !failure) {
         run->lacks_definition = report->lacks_definition;
         note_untested(exam, "`main` was not run to its end. %s", lack->message);

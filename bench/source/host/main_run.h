@@ -26,6 +26,7 @@ typedef struct MainRun {
     bool has_read_input; /* it read its standard input, or a text in place of a missing file */
     bool has_read_file, has_input_left, is_partly_run;
     bool lacks_file;
+    bool outgrows_host;   /* its host code ran out of memory or of time */
     bool is_slow;         /* it took so long that other numbers are not worth trying */
     FindingKind failure;  /* the finding that it is blamed for, or FINDING_KIND_COUNT */
     bool overfills_block; /* it never noticed that its grid's one block has too many threads */

@@ -6,6 +6,7 @@
 #include "reference/numbers.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 
 enum {
@@ -54,9 +55,10 @@ static int64_t shrunk(const Shrinking *it, int64_t value) {
 
 /* A graph has one offset more than vertices, and may store each edge twice. */
 static bool is_large_length(const Shrinking *it, int64_t value) {
-    return value * SHORTEST_SHARE >= it->size &&
-           (main_run_has_length(it->run, value) || main_run_has_length(it->run, value + 1) ||
-            main_run_has_length(it->run, 2 * value));
+    return value == it->size ||
+           (value * SHORTEST_SHARE >= it->size &&
+            (main_run_has_length(it->run, value) || main_run_has_length(it->run, value + 1) ||
+             main_run_has_length(it->run, 2 * value)));
 }
 
 /* A constant follows the size if it is a length, the number of blocks, or the size's logarithm. */
@@ -75,18 +77,39 @@ static void consider(Shrinking *it, const char *name, Span definition) {
                                         is_logarithm ? value - it->halvings : shrunk(it, value))};
 }
 
-static void find_defines(Shrinking *it) {
+static void consider_as_size(Shrinking *it, const char *name, Span definition) {
+    const int64_t value = value_of(it->unit, definition, name);
+    it->size = value == INT32_MAX ? it->size : pb_max(it->size, value);
+}
+
+static void visit_constants(Shrinking *it, void (*visit)(Shrinking *, const char *name, Span definition)) {
     const Span all = tokens_span(it->unit->tokens);
     for (const Token *token = all.begin; token < all.end; token++) {
         if (token->macro)
-            consider(it, token->macro, (Span){token, token + token->span});
+            visit(it, token->macro, (Span){token, token + token->span});
         if (token->kind == TOKEN_WORD && is(token + 1, "="))
-            consider(it, token->text, (Span){token + 2, skip_until(token + 2, ", ;")});
+            visit(it, token->text, (Span){token + 2, skip_until(token + 2, ", ;")});
     }
 }
 
+/* Whether the copy holds a large number besides the new ones, which may have had to agree with the old. */
+static bool has_other_large_number(const Shrinking *it, const Unit *copy) {
+    const Span all = tokens_span(copy->tokens);
+    for (const Token *token = all.begin; token < all.end; token++) {
+        bool is_real = false, is_new = false;
+        const double value = token->kind == TOKEN_NUMBER ? token_number(token, &is_real) : 0;
+        for (size_t i = 0; i < it->count; i++)
+            is_new |= is(token, it->defines[i].value);
+        if (!is_new && value > 0 && !is_real &&
+            (value > LARGEST_BLOCK || (is(token - 1, "<<") && exp2(value) > LARGEST_BLOCK) ||
+             (value == LARGEST_BLOCK && is(token + 1, "*") && token[2].kind == TOKEN_NUMBER)))
+            return true;
+    }
+    return false;
+}
+
 /* Returns NULL if the copy cannot be built. */
-static char *build_with(const Shrinking *it, Error *error) {
+static char *build_with(const Shrinking *it, Unit *copy, Error *error) {
     const Unit *unit = it->unit;
     Reading reading = unit->reading;
     Define *defines = NULL;
@@ -95,9 +118,8 @@ static char *build_with(const Shrinking *it, Error *error) {
         *PUSH(unit->arena, defines, reading.define_count) =
             i < it->count ? it->defines[i] : unit->reading.defines[i - it->count];
     reading.defines = defines;
-    Unit copy;
-    return unit_read(unit->arena, reading, &copy, error)
-               ? build_whole_program(whole_program_source(&copy), error)
+    return unit_read(unit->arena, reading, copy, error)
+               ? build_whole_program(whole_program_source(copy), error)
                : NULL;
 }
 
@@ -107,20 +129,26 @@ static bool run_copy(const Examination *exam, int64_t wanted, MainRun *run, bool
     Shrinking it = {exam->unit, run, .granule = wanted > WHOLE_TILES ? WHOLE_TILES : LARGEST_BLOCK};
     for (int i = 0; i < MAX_ARRAYS; i++)
         it.size = pb_max(it.size, run->lengths[i]);
+    if (!run->is_partly_run)
+        visit_constants(&it, consider_as_size);
     while (it.size >> (it.halvings + 1) >= wanted)
         it.halvings++;
     *is_too_large = it.halvings == 0;
     if (it.halvings > 0)
-        find_defines(&it);
-    char *module = it.count > 0 ? build_with(&it, error) : NULL;
+        visit_constants(&it, consider);
+    Unit copy;
+    char *module = it.count > 0 ? build_with(&it, &copy, error) : NULL;
     if (!module)
         return it.count == 0 || error->status != EXIT_MACHINE;
     MainRun other;
     const bool ran = main_run(exam, &(Invocation){.module = module, .is_smaller = true}, &other, error);
     free(module);
     *is_too_large = other.is_partly_run && other.exam.main.status == STATUS_SKIPPED;
-    /* Another constant may have to agree with these, so a fault of the copy proves nothing. */
-    if (!ran || (other.exam.main.status != STATUS_OK && !other.has_wrong_values)) {
+    /* A grid such as <<<1024, 1024>>> may have had to agree with the old size, unless the new one is larger
+     * still. */
+    const bool fault_stands = other.failure >= FINDING_KERNEL_FAULT && other.failure <= FINDING_UNSET &&
+                              wanted == SMALLER_SIZE && !has_other_large_number(&it, &copy);
+    if (!ran || (other.exam.main.status != STATUS_OK && !other.has_wrong_values && !fault_stands)) {
         result_free(&other.exam.main);
         return ran;
     }
@@ -130,7 +158,7 @@ static bool run_copy(const Examination *exam, int64_t wanted, MainRun *run, bool
         text_add(&values, "%s%s=%s", i > 0 ? " " : "", it.defines[i].name, it.defines[i].value);
     result_add_note(&run->exam.main,
                     "Note: Its values were judged in a copy with %s. At its own %" PRId64
-                    ", only some blocks ran.",
+                    ", it could not run in full.",
                     values.data, it.size);
     text_free(&values);
     return true;
@@ -138,8 +166,8 @@ static bool run_copy(const Examination *exam, int64_t wanted, MainRun *run, bool
 
 bool main_run_smaller(const Examination *exam, MainRun *run, Error *error) {
     const PbForms *forms = pb_forms_of(exam->sweep->workload);
-    if (!run->is_partly_run || run->exam.main.status != STATUS_SKIPPED || run->exam.main_was_supplied ||
-        (exam->sweep->workload->size_count > 1 && !forms->work_items))
+    if (!(run->is_partly_run || run->outgrows_host) || run->exam.main.status != STATUS_SKIPPED ||
+        run->exam.main_was_supplied || (exam->sweep->workload->size_count > 1 && !forms->work_items))
         return true;
     bool ok = true, is_too_large = true;
     for (int i = 0; ok && is_too_large && i < (forms->iterates ? PB_COUNT(iterated_sizes) : 1); i++)

@@ -35,6 +35,7 @@ static cudaError_t allocate(MemoryKind kind, void **pointer, size_t bytes, size_
                                  ? allocation_create(kind, (int64_t)bytes, runtime.site)
                                  : NULL;
     if (!allocation) {
+        runtime.report->lacks_memory = true;
         call_report(FINDING_UNSUPPORTED, SEVERITY_NO_VERDICT,
                     "This machine has too little memory for an allocation of %zu bytes. Try a smaller size.",
                     bytes);

@@ -73,6 +73,7 @@ typedef struct RuntimeReport {
     int running_row;       /* 1 + the row of the kernel that is running, or 0 */
     bool partly_run;       /* a launch was cut short, so the program's values are not a GPU's */
     bool lacks_file;       /* the host code tried to read a file that is not there */
+    bool lacks_memory;     /* this machine has too little for one of its allocations */
     bool lacks_definition; /* the program uses a function or a variable that none of its files defines */
     bool finished;         /* the host code returned, or called exit() */
     bool exited;           /* it called exit() */
