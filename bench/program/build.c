@@ -23,6 +23,7 @@ typedef struct SourceFile {
     char *path; /* the path of the file, or of its copy in UTF-8 */
     Words flags;
     Text preprocessed;
+    char *translated;
     NvccAgreement *agreement;
 } SourceFile;
 
@@ -105,8 +106,7 @@ static bool preprocess(const Build *build, SourceFile *file, Error *error) {
 /* A C or C++ file holds only host code, which needs none of the checks that are meant for kernels. */
 static bool compile(const Build *build, const SourceFile *file, const char *object, Text *unset,
                     Error *error) {
-    char *text = file->language == LANGUAGE_CUDA ? program_translate(file->preprocessed.data)
-                                                 : xstrdup(file->preprocessed.data);
+    const char *text = file->translated;
     char *path = text_format("%s.ii", object);
     Words command = {0};
     add_compiler(&command, build);
@@ -122,7 +122,6 @@ static bool compile(const Build *build, const SourceFile *file, const char *obje
                     compiler_run_listing_unset(&command, NULL, unset, error);
     words_free(&command);
     free(path);
-    free(text);
     return ok;
 }
 
@@ -180,15 +179,13 @@ char *program_build(const Words *files, const Words *flags, Error *error) {
         if (!ok)
             break;
         const uint64_t content = hash_text(file->language, file->preprocessed.data);
-        key = hash_bytes(key, &content, sizeof content);
+        file->translated = file->language == LANGUAGE_CUDA ? program_translate(file->preprocessed.data)
+                                                           : xstrdup(file->preprocessed.data);
+        key = hash_text(hash_bytes(key, &content, sizeof content), file->translated);
         if (file->language == LANGUAGE_CUDA)
             file->agreement = nvcc_agreement_start(file->path, &file->flags, content);
     }
-    char *self = path_of_self(); /* part of the key, since this program translates the source */
-    char *module =
-        ok ? cache_obtain(cache_hash_program(key, self ? self : ""), ".so", make_module, &build, error)
-           : NULL;
-    free(self);
+    char *module = ok ? cache_obtain(key, ".so", make_module, &build, error) : NULL;
     if (!combine_with_nvcc(&build, module != NULL, error)) {
         free(module);
         module = NULL;
@@ -197,6 +194,7 @@ char *program_build(const Words *files, const Words *flags, Error *error) {
         free(file->path);
         words_free(&file->flags);
         text_free(&file->preprocessed);
+        free(file->translated);
     }
     if (build.folder)
         folder_remove(build.folder);

@@ -35,8 +35,10 @@ template <typename T, typename Update>
 }
 
 // As on a GPU these are overloads for a few types, so a file may add its own for others.
+// These are templates only so that the compiler skips the body of each one that a file does not use.
 // NOLINTBEGIN(bugprone-macro-parentheses): T is a type
 #define PB_ATOMIC_IN_SCOPE(name, T, next, flags)                                                             \
+    template <int = 0>                                                                                       \
     [[gnu::always_inline]] inline T name(T *address, T value, PbSite site = pb_here()) {                     \
         return pb_atomic_update(                                                                             \
             address, site, [value]([[maybe_unused]] T old) -> T { return next; }, flags);                    \
@@ -49,6 +51,7 @@ template <typename T, typename Update>
 #define PB_INTEGER_ATOMIC(name, next)                                                                        \
     PB_ATOMIC(name, int, next) PB_ATOMIC(name, unsigned, next) PB_ATOMIC(name, unsigned long long, next)
 #define PB_ATOMIC_CAS(name, T, flags)                                                                        \
+    template <int = 0>                                                                                       \
     [[gnu::always_inline]] inline T name(T *address, T expected, T value, PbSite site = pb_here()) {         \
         return pb_atomic_update(                                                                             \
             address, site, [=](T old) { return old == expected ? value : old; },                             \

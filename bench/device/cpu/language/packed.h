@@ -49,7 +49,9 @@ inline unsigned pb_each_part(unsigned x, unsigned y, Operation operation) {
 }
 
 // `result` is an expression of one pair of parts, a and b, whose type is Part.
+// These are templates only so that the compiler skips the body of each one that a file does not use.
 #define PB_PARTWISE(name, T, result)                                                                         \
+    template <int = 0>                                                                                       \
     inline unsigned name(unsigned x, unsigned y) {                                                           \
         using Part = T;                                                                                      \
         return pb_each_part<Part>(x, y, [](int a, int b) -> int { return result; });                         \

@@ -36,15 +36,19 @@ inline Integer pb_to_integer(Real whole) {
     return whole >= static_cast<Real>(highest) ? highest : static_cast<Integer>(whole);
 }
 
+// These are templates only so that the compiler skips the body of each one that a file does not use.
 #define PB_UNARY(name, To, From, mode, result)                                                               \
+    template <int = 0>                                                                                       \
     inline To name(From x) {                                                                                 \
         return pb_rounded<To, mode>([](From a) { return result; }, x);                                       \
     }
 #define PB_BINARY(name, T, mode, result)                                                                     \
+    template <int = 0>                                                                                       \
     inline T name(T x, T y) {                                                                                \
         return pb_rounded<T, mode>([](T a, T b) { return result; }, x, y);                                   \
     }
 #define PB_FUSED(name, T, mode)                                                                              \
+    template <int = 0>                                                                                       \
     inline T name(T x, T y, T z) {                                                                           \
         return pb_rounded<T, mode>([](T a, T b, T c) { return fma(a, b, c); }, x, y, z);                     \
     }
