@@ -197,10 +197,18 @@ static bool shorten(Worker *worker, Subject *subject, const ProbeRequest *reques
 }
 
 bool diagnose_smallest(Worker *worker, Subject *subject, const ProbeRequest *request,
-                       const PbProblem *failing, Setup setup) {
+                       const PbProblem *failing, Setup setup, Evidence *evidence) {
+    const int size_count = request->workload->size_count;
     PbProblem smallest = *failing;
-    for (int axis = request->workload->size_count; axis >= 0; axis--)
+    for (int axis = size_count; axis >= 0; axis--) {
         if (!shorten(worker, subject, request, axis, setup, &smallest))
             return false;
+        /* The first search tries squares. If one fails, the squares that passed did so by luck. */
+        if (axis == size_count && evidence->only_square && !evidence->only_aligned &&
+            memcmp(smallest.size, failing->size, sizeof smallest.size) != 0) {
+            evidence->only_square = false;
+            diagnose_restate(worker, subject, evidence);
+        }
+    }
     return true;
 }

@@ -12,7 +12,7 @@ bool diagnose(Worker *worker, Subject *subject, Dataset *dataset, Setup setup, c
 
 /* Looks for a smaller problem than `failing` that fails too, and records the smallest. */
 bool diagnose_smallest(Worker *worker, Subject *subject, const ProbeRequest *request,
-                       const PbProblem *failing, Setup setup);
+                       const PbProblem *failing, Setup setup, Evidence *evidence);
 
 /* Words the verdict again after `evidence` has grown. */
 void diagnose_restate(Worker *worker, Subject *subject, const Evidence *evidence);

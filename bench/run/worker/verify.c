@@ -261,7 +261,7 @@ static bool examine(Examination *exam) {
     }
     diagnose_restate(worker, exam->subject, &exam->evidence);
     if (!diagnose_smallest(worker, exam->subject, &exam->request, &exam->probes[exam->failing].problem,
-                           exam->failing_setup))
+                           exam->failing_setup, &exam->evidence))
         return false;
     worker_settle(worker, exam->subject);
     return true;
@@ -306,7 +306,7 @@ static bool reject(Worker *worker, Subject *subject, Dataset *dataset, Setup set
                             !dataset->problem.input && probe_is_affordable(&request, request.problem);
     if (!diagnose(worker, subject, dataset, setup, trial, &evidence) ||
         (shrinkable && !diagnose_smallest(worker, subject, &request, request.problem,
-                                          setup_for(PLACE_ROOMY, ALL_BUFFERS, 0))))
+                                          setup_for(PLACE_ROOMY, ALL_BUFFERS, 0), &evidence)))
         return false;
     worker_settle(worker, subject);
     return true;
