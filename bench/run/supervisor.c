@@ -28,6 +28,12 @@ typedef struct JobState {
     bool retried; /* Whether the job was already retried after a crash that was no kernel's fault. */
 } JobState;
 
+/* The clock of the time limits. It stands while the worker waits for a core, so a busy machine causes no
+ * timeout. */
+static double worker_seconds(const JobState *state) {
+    return unhindered_seconds(state->supervisor->child.pid);
+}
+
 static bool is_open(const JobState *state, int64_t index) {
     return index >= 0 && index < (int64_t)state->job.case_count && !state->settled[index];
 }
@@ -54,7 +60,7 @@ static bool take_step(JobState *state, const cJSON *payload, Error *error) {
     Step *step = &state->crash.step;
     if (!replace_record(&step_type, payload, step, error))
         return false;
-    state->deadline = now_seconds() + step->limit_s;
+    state->deadline = worker_seconds(state) + step->limit_s;
     state->observer->progress(state->observer->context, state->group, state->job.case_count, step->fraction);
     return true;
 }
@@ -96,7 +102,7 @@ static bool must_be_stopped(JobState *state) {
         text_set(&crash->fault.what, "flood");
         return true;
     }
-    crash->overdue = now_seconds() > state->deadline && trace_profiler() != PROFILER_REPLAYING;
+    crash->overdue = worker_seconds(state) > state->deadline && trace_profiler() != PROFILER_REPLAYING;
     return crash->overdue;
 }
 
@@ -188,7 +194,7 @@ static bool attempt_job(JobState *state, Error *error) {
     state->job.ceilings = supervisor->ceilings;
     state->crash = crash_report_blank();
     record_init(&outcome_type, &state->suspect);
-    state->deadline = now_seconds() + 60;
+    state->deadline = worker_seconds(state) + 60;
     state->done = false;
     channel_send(&supervisor->child.channel, "job", job_to_json(&state->job));
     const bool fine = follow_job(state, error) && (state->done || recover_from_crash(state, error));

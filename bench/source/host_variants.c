@@ -66,7 +66,10 @@ static void add_entry_notes(const Entry *entry, const ExaminedEntry *it, Text *n
              path_name(name->file), name->line, binding_describe(entry, &it->binding));
     if (it->kernel)
         add_launch_note(&it->binding.launch, notes);
-    if (rule->pinned > 0 || rule->most > 0)
+    if (rule->most > 0 && workload->size_count > 1 && rule[1].most > 0)
+        text_add(notes, "Sizes: one block, with %s up to %" PRId64 " and %s up to %" PRId64 " only\n",
+                 workload->size_keys[0], rule->most, workload->size_keys[1], rule[1].most);
+    else if (rule->pinned > 0 || rule->most > 0)
         text_add(notes, "Sizes: one block, with %s %s %" PRId64 " only\n", workload->size_keys[0],
                  rule->pinned > 0 ? "=" : "up to", rule->pinned + rule->most);
     else if (it->binding.launch.has_sections)

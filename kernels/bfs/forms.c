@@ -27,6 +27,7 @@ static const PbInputText input_texts[] = {
     {"a list of edges with weights", "$n\n<e$u $v $w\n>", true, NULL},
     {"a list of edges", "$n $m $s\n<e$u $v\n>", true, NULL},
     {"a list of edges", "$n $n $m\n<e$u $v\n>", true, NULL},
+    {"a list of edges with weights", "$n $n $m\n<e$u $v $w\n>", true, NULL},
     {"an adjacency matrix", "$n\n<r<c$w >\n><r$s\n>", false, NULL},
     {"an adjacency matrix", "<r<c$w >\n><r$s\n>", false, NULL},
     {"each vertex's degree and neighbours", "$n\n<r$d<e $v>\n><r$s\n>", true, NULL},

@@ -84,6 +84,8 @@ static bool run_launch(Stream *stream, GridRun grid_run) {
         if (!run_part(stream, middle, NULL))
             return false;
     }
+    if (stream->skips_edges && stream->blocks_run < total - 1)
+        return true;
     int64_t edges[MAX_EDGE_BLOCKS];
     grid_run.blocks = edges;
     grid_run.block_count = list_edge_blocks(&grid_run, (Turns){stream->blocks_run, total}, edges);

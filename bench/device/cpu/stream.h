@@ -12,6 +12,7 @@ typedef struct Stream {
     Checker *checker;      /* or NULL; with one, the watch's `choose` is not asked */
     double
         seconds; /* once a launch has taken this long, only its corner and edge blocks run; 0 for no limit */
+    bool skips_edges; /* not even those run then */
     Fault *fault;
 
     /* The remaining members are results. */

@@ -116,6 +116,7 @@ bool host_code_run(Worker *worker, Subject *subject, const Dataset *dataset, con
     const unsigned flags = subject->entry->variant.flags;
     const RuntimeOptions options = {
         .stop_at_failure = true,
+        .skips_edges = true,
         .reverse = setup.order == ORDER_REVERSE,
         .total_seconds = SHARE_OF_TIME_LIMIT * worker_launch_limit(worker, subject, &dataset->problem),
         .unchecked = worker->workload->cost(worker->workload, &dataset->problem).steps > MOST_ANALYSED_STEPS};

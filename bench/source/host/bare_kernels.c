@@ -26,7 +26,7 @@ Entry *bare_kernels_find(Examination *exam, size_t *count) {
                        &exam->unit->declarations.items[index],
                        inferred->name,
                        .kernel = inferred,
-                       .observed_block = launched ? launched->block : (PbDim3){0}};
+                       .observed_block = launched ? launched->own.block : (PbDim3){0}};
         /* A job that usually takes many launches may take one, if the file has no other kernel and no other
          * verdict. */
         const bool iterates = pb_forms_of(exam->sweep->workload)->iterates;
@@ -78,6 +78,10 @@ bool bare_kernels_examine(Examination *exam, const Entry *entries, const BuiltMo
             it->doubt =
                 "it may be meant for some sizes only, or as one step; an entry function such as `solve` would show which";
         }
+        const LaunchedKernel *launched = examination_launch_of(exam, entries[i].kernel);
+        if (launched && launched->own.may_follow_size &&
+            (exam->main_is_one_block || !span_find(entries[i].function->body, "blockIdx")))
+            it->doubt = "`main` launches it as one block that follows the size, and it is judged as that";
         if (it->question || it->compile_error || it->pilot.score > RIGHT_NOWHERE || it->pilot.needs_gpu)
             continue;
         const int suits = name_suits_workload(it->name, exam->sweep->workload);

@@ -112,6 +112,35 @@ static bool has_other_code(const Examination *exam, const Entry *entries, size_t
     return memchr(is_used, false, all->count) != NULL;
 }
 
+static bool build_and_examine(const Examination *exam, const Entry *entry, ExaminedEntry *examined,
+                              Error *error) {
+    const BuiltModule *module = build_modules(exam, entry, 1, NULL, error);
+    return module && entry_examine(exam, entry, module, examined, error);
+}
+
+/* A single block may be meant to follow the size, as in `<<<1, n>>>`. So a kernel that is also right with
+ * half the block at half the size is checked in just that way. */
+static bool repeat_own_launches(Examination *exam, const Entry *entries, Error *error) {
+    for (size_t i = 0; i < exam->bare_kernel_count; i++) {
+        Entry entry = entries[i];
+        ExaminedEntry repeated, halved = {0};
+        if (!own_launch_bind(exam, &exam->bare_kernels[i], &entry))
+            continue;
+        if (!build_and_examine(exam, &entry, &repeated, error))
+            return false;
+        if (repeated.pilot.score == RIGHT_NOWHERE)
+            continue;
+        if (own_launch_halve(repeated.binding, &entry) && !build_and_examine(exam, &entry, &halved, error))
+            return false;
+        ExaminedEntry *it = &exam->bare_kernels[i];
+        *it = halved.pilot.score > RIGHT_NOWHERE ? halved
+                                                 : own_launch_at_any_size(exam->sweep->workload, repeated);
+        it->is_first_binding = false;
+        it->pilot.score = RIGHT_AT_WHOLE_TILES; /* it was tried at one size only */
+    }
+    return true;
+}
+
 bool host_examine(Examination *exam, Error *error) {
     Unit *unit = exam->unit;
     learn_from_kernels(exam);
@@ -140,5 +169,6 @@ bool host_examine(Examination *exam, Error *error) {
         return true;
     entries = bare_kernels_find(exam, &count);
     modules = build_modules(exam, entries, count, NULL, error);
-    return modules && bare_kernels_examine(exam, entries, modules, count, error);
+    return modules && bare_kernels_examine(exam, entries, modules, count, error) &&
+           repeat_own_launches(exam, entries, error);
 }

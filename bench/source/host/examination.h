@@ -5,13 +5,22 @@
 #include "bench/model/result.h"
 #include "bench/source/host/entry.h"
 
+/* How `main` launched a kernel. */
+typedef struct OwnLaunch {
+    /* The first three are set only if that one launch did the whole job rightly. */
+    int64_t blocks;
+    PbProblem problem;
+    bool may_follow_size; /* the size was ours, and the one block had no more threads than elements */
+    PbDim3 block;         /* zero if the size was ours, since the block may follow from it */
+} OwnLaunch;
+
 /* A kernel that host code was seen to launch. */
 typedef struct LaunchedKernel {
     const char *name;   /* as it is written in the launch */
     const char *caller; /* "main", or an entry function */
     bool is_step;       /* it does only part of the job */
     bool is_by_main;
-    PbDim3 block; /* the block with which `main` launched it */
+    OwnLaunch own;
 } LaunchedKernel;
 
 typedef struct ExaminedEntry {
@@ -46,6 +55,7 @@ typedef struct Examination {
     Result main; /* `skipped` if `main` has no verdict */
     PbProblem main_problem;
     bool main_was_supplied; /* it ran on numbers that we made up, so it has no size of its own */
+    bool main_is_one_block; /* it gives one block a thread for each element, whatever their number */
     bool nvcc_was_asked;    /* nvcc has already checked the whole file */
     ExaminedEntry *entries;
     size_t entry_count;
@@ -84,6 +94,15 @@ bool entries_examine(Examination *exam, const Entry *entries, const BuiltModule 
 Entry *bare_kernels_find(Examination *exam, size_t *count);
 bool bare_kernels_examine(Examination *exam, const Entry *entries, const BuiltModule *modules, size_t count,
                           Error *error);
+
+/* own_launch.c */
+/* Binds a bare kernel to the problem and the launch of `main` alone. Returns false if that could not remove
+ * the doubt about its failure. */
+bool own_launch_bind(const Examination *exam, const ExaminedEntry *failed, Entry *entry);
+/* Binds it to half of that problem with half of that block. Returns false if it has several blocks. */
+bool own_launch_halve(Binding binding, Entry *entry);
+/* Frees a launch that was right from the sizes of `main`. */
+ExaminedEntry own_launch_at_any_size(const PbWorkload *workload, ExaminedEntry repeated);
 
 const char *whole_program_source(const Unit *unit);
 void note_untested(Examination *exam, const char *format, ...) PRINTF_LIKE(2);

@@ -13,12 +13,14 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/time.h>
+#include <unistd.h>
 
 enum {
     MAIN_SECONDS = 60,
     SLOW_SECONDS = 20,
     GUESS_SECONDS = 15,
     READING_SECONDS = 1,
+    AFTER_CRASH_SECONDS = 2,
     OUTPUT_BYTES = 64 << 20
 };
 static const double LAUNCH_SECONDS = 4, ALL_LAUNCHES_SECONDS = 12;
@@ -48,7 +50,11 @@ static const char *parameter_name(const void *context, const char *kernel, int p
 }
 
 static void judge_what_is_left(void *context, void *shared, const RuntimeReport *report) {
-    (void)shared, (void)report;
+    (void)shared;
+    /* After a crash inside malloc, the next allocation would wait for the heap's lock for ever. */
+    const Finding *failure = runtime_first(report, SEVERITY_FAILURE);
+    if (failure && failure->kind == FINDING_HOST_CRASH)
+        alarm(AFTER_CRASH_SECONDS);
     own_results_judge_all(&((MainTrial *)context)->recorder, ~(ArraySet)0);
 }
 
@@ -156,8 +162,9 @@ static void blame_run(MainRun *run, const RuntimeReport *report, const Finding *
     run->failure = failure->kind;
     run->overruns_block = failure->overrun == OVERRUN_BLOCK;
     for (const LaunchRow *row = report->rows; row < report->rows + report->row_count; row++)
-        run->overfills_block |= failure->kind == FINDING_LAUNCH && failure->severity == SEVERITY_FAILURE &&
-                                pb_volume(row->grid) == 1 && pb_volume(row->block) > MAX_THREADS;
+        if (failure->kind == FINDING_LAUNCH && failure->severity == SEVERITY_FAILURE &&
+            pb_volume(row->grid) == 1 && pb_volume(row->block) > MAX_THREADS)
+            run->overfull_block = pb_volume(row->block);
 }
 
 /* A crash on a text that we made up is no verdict, but it may be the program's own test that calls `abort()`.
@@ -277,6 +284,7 @@ bool main_run(const Examination *exam, const Invocation *invocation, MainRun *ru
         run->is_partly_run = outcome.report->partly_run;
         for (int i = 0; i < recording->array_count && i < MAX_ARRAYS; i++) {
             const RecordedArray *array = &recording->arrays[i];
+            run->largest_words[i] = array->largest_word;
             run->lengths[i] =
                 array->bytes / (array->element_bytes > 0 ? array->element_bytes : (int)sizeof(int));
         }

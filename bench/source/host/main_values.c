@@ -126,8 +126,16 @@ static void note_kernels(const MainTrial *trial, const Judged *judged) {
                        computation->launches[j]->shape != launch->shape;
         /* A block such as `n / 2` says nothing of the kernel if the n was ours. */
         const PbDim3 block = trial->has_other_size ? (PbDim3){0} : launch->block;
+        LaunchedKernel launched = {launch->kernel, "main", is_step, true, {.block = block}};
+        if (computation->launch_count == 1 && judged->match && judged->verdict == VALUES_RIGHT) {
+            launched.own.blocks = launch->blocks;
+            launched.own.problem = judged->match->choice.problem;
+            launched.own.may_follow_size =
+                trial->has_other_size && launch->blocks == 1 && launch->block.y == 1 &&
+                launch->block.x <= problem_elements(trial->exam->sweep->workload, &launched.own.problem);
+        }
         if (*launch->kernel && (is_step || judged->verdict >= VALUES_RIGHT_AT_EDGES))
-            note_launched(trial->exam, (LaunchedKernel){launch->kernel, "main", is_step, true, block});
+            note_launched(trial->exam, launched);
     }
 }
 
@@ -302,7 +310,8 @@ static void take_own_result(const MainTrial *trial) {
     for (int i = 0; i < recording->launch_count; i++)
         if (*recording->launches[i].kernel &&
             (i == 0 || !text_equal(recording->launches[i].kernel, recording->launches[i - 1].kernel)))
-            note_launched(exam, (LaunchedKernel){recording->launches[i].kernel, "main", true, true, {0}});
+            note_launched(exam,
+                          (LaunchedKernel){recording->launches[i].kernel, "main", true, .is_by_main = true});
 }
 
 void main_judge_values(const MainTrial *trial) {

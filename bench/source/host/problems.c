@@ -157,3 +157,11 @@ ProblemChoices problems_to_try(const ProblemSearch *search) {
         }
     return choices;
 }
+
+int64_t problem_elements(const PbWorkload *workload, const PbProblem *problem) {
+    int64_t elements = problem->size[0];
+    for (int i = 1; i < workload->size_count; i++)
+        elements =
+            pb_forms_of(workload)->work_items ? elements + problem->size[i] : elements * problem->size[i];
+    return elements;
+}

@@ -47,4 +47,7 @@ void problem_take_type(const Sweep *sweep, int bytes, bool is_real, bool is_unsi
 const char *settings_between(Arena *arena, const PbWorkload *workload, const PbProblem *from,
                              const PbProblem *to);
 
+/* The elements that a grid covers: the product of the sizes, or their sum for a workload such as a merge. */
+int64_t problem_elements(const PbWorkload *workload, const PbProblem *problem);
+
 #endif

@@ -5,6 +5,7 @@
 #include "bench/source/host/calls.h"
 #include "bench/source/host/main_run.h"
 #include "bench/source/host/transfers.h"
+#include "bench/source/infer/probe.h"
 
 enum {
     USUAL = 32, /* it serves as a size, as a block of either one or two dimensions, and as a tile */
@@ -13,6 +14,7 @@ enum {
     /* These are no multiple of a block, and are more than one block can hold. */
     LONG_VECTOR = 1100,
     LONG_SIDE = 45,
+    MANY_WARPS = 777,           /* it fits one block, and ends within a warp */
     LONG_POWER = 4096,          /* for a program that takes only powers of two, or two elements a thread */
     READ_AHEAD_BYTES = 1 << 14, /* spaces at the end, so that a library's buffer does not reach it */
     MOST_ARGUMENTS = 5,
@@ -88,11 +90,13 @@ static bool run_with(const Supply *supply, MainRun *run) {
     const bool ran = main_run(supply->exam, &invocation, run, supply->error);
     if (supply->choice > 0)
         text_add(&given, "%sthe choice %d", given.length > 0 ? ", " : "", supply->choice);
-    if (run->has_read_input)
+    if (run->has_read_input || (supply->large > 0 && supply->enlarged >= supply->argument_count))
         text_add(&given, "%sthe numbers %d %d %d ... %s", given.length > 0 ? ", and " : "",
                  nth_number(supply, supply->argument_count), nth_number(supply, supply->argument_count + 1),
                  nth_number(supply, supply->argument_count + 2),
-                 run->has_read_file ? "in place of a file that is not there" : "on its standard input");
+                 run->has_read_file    ? "in place of a file that is not there"
+                 : run->has_read_input ? "on its standard input"
+                                       : "in a file of that name");
     run->exam.main_was_supplied = given.length > 0;
     if (given.length > 0)
         result_add_note(&run->exam.main, "Note: `main` was given %s.", given.data);
@@ -210,22 +214,57 @@ static bool try_other_numbers(Supply *supply, MainRun *run, bool *stands) {
     return true;
 }
 
+/* Whether the program is one of the book's forms for a single block, with a thread for each element of its
+ * one or two inputs. */
+static bool is_one_block_form(const Supply *supply, const MainRun *run) {
+    return pb_forms_of(supply->exam->sweep->workload)->needs_its_launch &&
+           (run->overfull_block == supply->large || run->overfull_block == supply->large + supply->number);
+}
+
+/* Such a form has a limit, and must be right below it. */
+static bool try_within_block(Supply supply, MainRun *run, bool *is_confirmed) {
+    MainRun other;
+    supply.large = MANY_WARPS;
+    const bool ran = run_with(&supply, &other);
+    *is_confirmed |= other.exam.main.status == STATUS_OK;
+    if (ran && (other.exam.main.status == STATUS_OK || (other.has_begun && is_own_failure(&supply, &other))))
+        main_run_replace(run, &other);
+    else
+        result_free(&other.exam.main);
+    if (run->exam.main.status == STATUS_OK)
+        result_add_note(
+            &run->exam.main,
+            "Note: It launches one block with a thread for each element, and so is right only for up to %d elements.",
+            MAX_THREADS);
+    run->exam.main_is_one_block = true;
+    return ran;
+}
+
 /* Enlarges one number at a time, until one turns out to be a size. A program must then either be right or
  * refuse it. Where there are several sizes they may have to agree, so only `<<<1, dim3(m, n)>>>` is sought.
  */
 static bool try_larger_size(Supply supply, bool is_vector, MainRun *run, bool *is_confirmed) {
-    const int count = run->has_read_input ? MOST_ENLARGED : supply.argument_count;
+    /* An argument may be the name of the file that holds the size. */
+    const bool has_input = run->has_read_input || (is_vector && unit_reads_files(supply.exam->unit));
+    const int count = supply.argument_count + (has_input ? MOST_ENLARGED : 0);
     if (!has_side(run, supply.number, supply.number))
         return true;
-    for (supply.enlarged = 0; supply.enlarged < count && supply.enlarged < MOST_ENLARGED; supply.enlarged++) {
+    for (supply.enlarged = 0; supply.enlarged < count; supply.enlarged++) {
+        if (supply.enlarged >= MOST_ENLARGED && supply.enlarged != supply.argument_count)
+            continue;
         MainRun other;
         const bool ran = run_with(&supply, &other);
         const bool is_size = ran && other.has_begun && has_side(&other, supply.large, supply.number) &&
                              !has_side(run, supply.large, supply.number);
-        const bool is_noticed_refusal = other.failure == FINDING_LAUNCH && !other.overfills_block;
+        const bool is_noticed_refusal = other.failure == FINDING_LAUNCH && other.overfull_block == 0;
         *is_confirmed |= is_size && other.exam.main.status == STATUS_OK;
-        if (is_size && (other.overfills_block || ((is_vector || count == 1) &&
-                                                  is_own_failure(&supply, &other) && !is_noticed_refusal))) {
+        if (is_size && is_one_block_form(&supply, &other)) {
+            result_free(&other.exam.main);
+            return try_within_block(supply, run, is_confirmed);
+        }
+        if (is_size &&
+            (other.overfull_block > 0 ||
+             ((is_vector || count == 1) && is_own_failure(&supply, &other) && !is_noticed_refusal))) {
             main_run_replace(run, &other);
             return true;
         }
@@ -263,11 +302,16 @@ static bool confirm(Supply supply, MainRun *run) {
     const bool is_vector = supply.exam->sweep->workload->axes[1] == PB_NO_AXIS ||
                            (run->exam.main.status == STATUS_OK && run->exam.main_problem.size[1] == 1);
     const int sizes[] = {is_vector ? LONG_VECTOR : LONG_SIDE, LONG_POWER};
-    for (int i = 0; i < 1 + is_vector && !fails(run); i++) {
+    for (int i = 0; i < 1 + is_vector && !fails(run) && !run->exam.main_is_one_block; i++) {
         supply.large = sizes[i];
         if (!try_larger_size(supply, is_vector, run, &is_confirmed))
             return false;
     }
+    /* A merge that refuses both has still to show that it is right for two unequal lengths. */
+    supply.large = MANY_WARPS;
+    if (is_vector && pb_forms_of(supply.exam->sweep->workload)->work_items && !is_confirmed && !fails(run) &&
+        !try_larger_size(supply, is_vector, run, &is_confirmed))
+        return false;
     if (has_failed && !is_confirmed && !fails(run))
         withdraw(&supply, run);
     return true;

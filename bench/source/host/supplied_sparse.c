@@ -44,6 +44,17 @@ static bool run_trial(TextTrial *trial, MainRun *run, Error *error) {
     return ran;
 }
 
+/* Whether the program uploaded offsets and targets that stay within the first sample. */
+static bool has_sound_lists(const TextTrial *trial, const MainRun *run) {
+    const int64_t rows = trial->sample.rows, entries = trial->sample.entries;
+    bool has_offsets = false, has_targets = false;
+    for (int i = 0; i < MAX_ARRAYS; i++) {
+        has_offsets |= run->lengths[i] == rows + 1 && run->largest_words[i] == entries;
+        has_targets |= run->lengths[i] == entries && run->largest_words[i] == rows - 1;
+    }
+    return has_offsets && has_targets && rows == small_sizes[0];
+}
+
 /* A graph's arrays may have spare vertices, and each edge may be stored again in reverse. */
 static bool has_understood(const TextTrial *trial, const MainRun *run) {
     const int64_t rows = trial->sample.rows, entries = trial->sample.entries;
@@ -52,14 +63,17 @@ static bool has_understood(const TextTrial *trial, const MainRun *run) {
     const PbProblem *judged = &run->exam.main_problem;
     if (judged->counted)
         return judged->size[0] == rows && judged->count[0] >= entries && judged->count[0] <= rows * rows;
-    return main_run_has_length(run, rows) &&
+    return (main_run_has_length(run, rows) || has_sound_lists(trial, run)) &&
            (main_run_has_length(run, entries) || main_run_has_length(run, 2 * entries));
 }
 
-/* Unless the structure is known to be sound, a kernel's fault may come from indices that were misread. */
-static bool is_own_failure(const MainRun *run) {
+/* Unless the structure is known to be sound, a kernel's fault may come from indices that were misread. So may
+ * a search's race or unset value, but a product has those whatever its indices are. */
+static bool is_own_failure(const TextTrial *trial, const MainRun *run) {
+    const bool is_search = pb_forms_of(run->exam.sweep->workload)->iterates;
     if (run->failure == FINDING_KERNEL_FAULT || run->failure == FINDING_UNSET || run->failure == FINDING_RACE)
-        return run->own.size > 0;
+        return is_search ? run->own.size > 0 || has_sound_lists(trial, run)
+                         : run->failure != FINDING_KERNEL_FAULT;
     return run->has_wrong_values || run->failure < FINDING_RACE ||
            (run->failure == FINDING_HANG && run->launches > ENDLESS_LAUNCHES);
 }
@@ -74,7 +88,7 @@ static bool try_forms(TextTrial trial, double deadline, TextTrial *chosen, MainR
         for (trial.base = 0; trial.base <= trial.form->may_count_from_one; trial.base++) {
             MainRun other;
             const bool ran = run_trial(&trial, &other, error);
-            const bool has_verdict = other.exam.main.status == STATUS_OK || is_own_failure(&other),
+            const bool has_verdict = other.exam.main.status == STATUS_OK || is_own_failure(&trial, &other),
                        is_unjudged = other.exam.main.status == STATUS_SKIPPED && other.has_begun;
             const bool counts =
                 ran && has_understood(&trial, &other) && (has_verdict || (is_unjudged && !chosen->form));
@@ -105,7 +119,7 @@ bool main_run_on_sparse_texts(const Examination *exam, Invocation invocation, Ma
     MainRun other;
     chosen.sample = sparse_sample(exam->unit->arena, LONG_SIZE);
     const bool ran = run_trial(&chosen, &other, error);
-    if (other.overfills_block)
+    if (other.overfull_block > 0)
         result_add_note(&run->exam.main, "Note: It launches one block, and so is right only for %s up to %d.",
                         exam->sweep->workload->size_keys[0], MAX_THREADS);
     if (ran && has_understood(&chosen, &other) &&

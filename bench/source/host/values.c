@@ -11,6 +11,7 @@
 
 /* The reference is computed at the program's own size, unless that costs more than these limits. */
 static const double MOST_STEPS = 1e10, MOST_BYTES = 1 << 30;
+static const double SMALL_THREADS = 1 << 22, SMALL_STEPS = 1e7;
 
 enum { WHOLE_NUMBER_SCALE = 8, LARGE_SUM = 1 << 28 };
 
@@ -263,13 +264,29 @@ static ValuesVerdict judge_family(const ValuesTrial *trial, const Match *match, 
     return verdict;
 }
 
+/* Whether the program is quick enough to be run once for each family of inputs. */
+static bool is_small(const ValuesTrial *trial, const PbProblem *problem) {
+    const PbWorkload *workload = trial->sweep->workload;
+    double threads = 0;
+    for (size_t i = 0; i < trial->computation->launch_count; i++) {
+        const RecordedLaunch *it = trial->computation->launches[i];
+        threads += (double)it->blocks * (double)pb_volume(it->block) * (double)(it->last - it->first + 1);
+    }
+    return threads <= SMALL_THREADS && workload->cost(workload, problem).steps <= SMALL_STEPS;
+}
+
 ValuesVerdict values_judge(const ValuesTrial *trial, const Match *match, Result *result) {
+    const PbWorkload *workload = trial->sweep->workload;
     const ValuesVerdict verdict = judge_family(trial, match, 0, result);
-    /* A long sum's tolerance could hide a dropped element, so the second input family, whose sums are exact,
-     * is tried too. */
-    const bool has_second = verdict == VALUES_RIGHT && !match->choice.problem.counted &&
-                            trial->sweep->workload->family_count > 1 &&
-                            trial->sweep->workload->size_count < 3;
-    const ValuesVerdict second = has_second ? judge_family(trial, match, 1, result) : VALUES_UNJUDGED;
-    return second == VALUES_DIFFER || second == VALUES_UNWRITTEN ? second : verdict;
+    if (verdict != VALUES_RIGHT || match->choice.problem.counted || workload->size_count >= 3)
+        return verdict;
+    /* A long sum's tolerance could hide a dropped element, so even a large program gets the second family,
+     * whose sums are exact. */
+    const int most = is_small(trial, &match->choice.problem) ? PB_MAX_FAMILIES : 2;
+    for (int family = 1; family < workload->family_count && family < most; family++) {
+        const ValuesVerdict other = judge_family(trial, match, family, result);
+        if (other == VALUES_DIFFER || other == VALUES_UNWRITTEN)
+            return other;
+    }
+    return verdict;
 }

@@ -63,6 +63,7 @@ GridOutcome engine_run(const PbKernelCall *call, int64_t nth_from_its_line, doub
                      .watch = is_watched && runtime.options.counter ? &watch : NULL,
                      .checker = is_watched ? find_checker() : NULL,
                      .seconds = seconds,
+                     .skips_edges = runtime.options.skips_edges,
                      .fault = &outcome.fault};
     lacking = NULL;
     exceeded_bound = excess_shared = 0;

@@ -100,6 +100,7 @@ typedef struct RuntimeOptions {
     /* A launch that has run for `launch_seconds`, or that takes all launches past `total_seconds`, runs only
      * its corner and edge blocks from then on, and the report says `partly_run`. 0 is no limit. */
     double launch_seconds, total_seconds;
+    bool skips_edges; /* such a launch ends at once, for a caller that has no use for a part of it */
     /* If this is set, the runtime warns of a download whose end nothing has written, and drops what a kernel
      * prints after the host's last wait. */
     bool is_whole_program;
