@@ -160,3 +160,11 @@ const char *describe_compile_error(Arena *arena, const char *source, const char 
             : "",
         lines);
 }
+
+const char *describe_first_error(Arena *arena, const char *output) {
+    const char *line = strstr(output, "error");
+    line = line ? line : output + strcspn(output, ":");
+    while (line > output && line[-1] != '\n' && line[-1] != '/')
+        line--;
+    return arena_copy(arena, line, strcspn(line, "\n"));
+}

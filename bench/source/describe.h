@@ -20,5 +20,7 @@ void text_add_inference(Text *text, const Inference *inferred);
 /* Returns the first error as a headline, followed by the compiler's whole output. The folder of the file
  * `source` is removed from every path. */
 const char *describe_compile_error(Arena *arena, const char *source, const char *output);
+/* Returns the line of a compiler's output that has the first error, without the file's folder. */
+const char *describe_first_error(Arena *arena, const char *output);
 
 #endif

@@ -84,6 +84,8 @@ static void add_entry_notes(const Entry *entry, const ExaminedEntry *it, Text *n
     else if (rule->multiple_of > 1)
         text_add(notes, "Sizes: %s a multiple of %" PRId64 " only\n", workload->size_keys[0],
                  rule->multiple_of);
+    if (it->completed || entry->unit->sibling_count > 0)
+        text_add(notes, "%s\n", completion_describe(entry->unit, it->name));
     if (it->description)
         text_add(notes, "Problem: It computes %s, and was checked as that.\n", it->description);
     if (*settings)
@@ -136,10 +138,22 @@ void builder_add_entry(VariantBuilder *builder, Unit *unit, const ExaminedEntry 
     set_notes(builder, variant, &notes);
 }
 
+/* Host code was examined for the CPU device, so a completed file is read again for a GPU. */
+static Unit *unit_of_entry(Unit *unit, const ExaminedEntry *it) {
+    if (!it->completed || unit->reading.arch == 0)
+        return it->completed ? it->completed : unit;
+    Reading reading = it->completed->reading;
+    reading.arch = unit->reading.arch;
+    Unit *completed = NEW(unit->arena, Unit);
+    Error ignored;
+    return unit_read(unit->arena, reading, completed, &ignored) ? completed : unit;
+}
+
 void builder_add_entries(VariantBuilder *builder, Unit *unit) {
     const Examination *host = &builder->host;
     for (size_t i = 0; i < host->entry_count && host->main.status != STATUS_COMPILE_ERROR; i++)
-        builder_add_entry(builder, unit, &host->entries[i], host->entries[i].name);
+        builder_add_entry(builder, unit_of_entry(unit, &host->entries[i]), &host->entries[i],
+                          host->entries[i].name);
 }
 
 void builder_add_main(VariantBuilder *builder) {

@@ -4,11 +4,12 @@ bench_sources += files(
   'request.c', 'settings.c', 'source.c', 'submissions.c', 'sweeps.c')
 
 # unit/ preprocesses the file, and splits it into declarations.
-bench_sources += files('unit/constants.c', 'unit/declarations.c', 'unit/flatten.c', 'unit/preprocess.c', 'unit/unit.c')
+bench_sources += files('unit/brackets.c', 'unit/constants.c', 'unit/declarations.c', 'unit/flatten.c',
+                       'unit/preprocess.c', 'unit/siblings.c', 'unit/undefined.c', 'unit/unit.c')
 
 # host/ runs its `main` and its entry functions on the CPU device, and observes them.
-bench_sources += files('host/binding.c', 'host/calls.c', 'host/entry_code.c', 'host/launches.c', 'host/parameters.c',
-                       'host/pointers.c', 'host/problems.c')
+bench_sources += files('host/binding.c', 'host/calls.c', 'host/completion.c', 'host/entry_code.c', 'host/launches.c',
+                       'host/parameters.c', 'host/pointers.c', 'host/problems.c')
 if have_cpu_device
   bench_sources += files('host/attempts.c', 'host/bare_kernels.c', 'host/computations.c', 'host/entries.c',
                          'host/examination.c', 'host/main.c', 'host/main_run.c', 'host/main_values.c',
@@ -27,4 +28,5 @@ bench_sources += files(
   'infer/pixels.c', 'infer/probe.c', 'infer/sizes.c', 'infer/template.c', 'infer/symbols.c', 'infer/words.c')
 
 # module/ writes and builds our copy of the code, with the adapter whose fixed parts are in adapter/.
-bench_sources += files('module/adapter.c', 'module/build.c', 'module/copy.c', 'module/rewrite.c', 'module/select.c')
+bench_sources += files('module/adapter.c', 'module/build.c', 'module/copy.c', 'module/rewrite.c', 'module/select.c',
+                       'module/stand_ins.c')

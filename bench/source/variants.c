@@ -230,6 +230,15 @@ static bool add_combination(VariantBuilder *builder, Error *error) {
     const Inferences all = kernels_infer(&unit, builder->submission),
                      chosen = kernels_choose(&unit, request, all, &builder->left_out);
     const bool ok = examine_host(builder, &unit, all, error);
+    const char *mistake = unit_bracket_mistake(&unit);
+    if (mistake) { /* the compiler's own message is preferred, if it has given one */
+        builder_refuse(builder, NULL, "",
+                       builder->host.main.status == STATUS_COMPILE_ERROR
+                           ? builder->host.main.reason
+                           : describe_compile_error(arena, builder->reading.path, mistake));
+        result_free(&builder->host.main);
+        return ok;
+    }
     builder->left_out = builder->host.has_tried_launches ? "" : builder->left_out;
     note_unjudged_kernels(builder, chosen);
     builder_add_entries(builder, &unit);

@@ -1,4 +1,4 @@
 unit_tests += ['source/unit']
 source_tests = ['source/arguments', 'source/entries', 'source/flags', 'source/forms', 'source/host', 'source/programs']
-script_tests += source_tests + ['source/mains', 'source/judging']
+script_tests += source_tests + ['source/incomplete', 'source/judging', 'source/mains']
 gpu_script_tests += source_tests

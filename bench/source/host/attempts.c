@@ -1,6 +1,9 @@
 /* Lists the ways to call an entry function or to launch a bare kernel, and has the pilot choose one. */
+#include "bench/base/file.h"
+#include "bench/source/describe.h"
 #include "bench/source/host/calls.h"
 #include "bench/source/host/examination.h"
+#include "bench/source/module/copy.h"
 
 /* Pairs each binding with each problem, the likelier of both first. */
 static Attempt *attempts_of(const Examination *exam, const Entry *entry, size_t *count) {
@@ -92,6 +95,15 @@ static const char *doubt_about_failure(const Examination *exam, const Entry *ent
                                      : NULL;
 }
 
+static const Token *first_undefined(const Entry *entry) {
+    const Copy copy = copy_select_host(entry->unit, entry->function);
+    const Declarations all = unit_undefined(entry->unit, JOINS_ALL);
+    for (const Declaration *it = all.items; it < all.items + all.count; it++)
+        if (copy_keeps(&copy, it))
+            return it->names[0];
+    return NULL;
+}
+
 bool entry_examine(const Examination *exam, const Entry *entry, const BuiltModule *module,
                    ExaminedEntry *examined, Error *error) {
     Arena *arena = exam->unit->arena;
@@ -100,7 +112,8 @@ bool entry_examine(const Examination *exam, const Entry *entry, const BuiltModul
                                 .kernel = entry->kernel,
                                 .observed_block = entry->observed_block,
                                 .question = entry->question,
-                                .is_first_binding = true};
+                                .is_first_binding = true,
+                                .completed = entry->unit == exam->completed ? entry->unit : NULL};
     for (size_t i = 0; i < exam->inference_count; i++)
         examined->takes_any_channels |= exam->inferences[i].takes_any_channels;
     if (entry->question && !module->path && module->error.status == EXIT_KERNEL) {
@@ -111,6 +124,7 @@ bool entry_examine(const Examination *exam, const Entry *entry, const BuiltModul
         return true;
     examined->binding = entry->bindings[0];
     if (!module->path) {
+        examined->not_built = describe_first_error(arena, module->error.message);
         examined->pilot.needs_gpu = module->error.status != EXIT_KERNEL;
         examined->compile_error =
             examined->pilot.needs_gpu ? NULL : arena_format(arena, "%s", module->error.message);
@@ -123,6 +137,11 @@ bool entry_examine(const Examination *exam, const Entry *entry, const BuiltModul
     request.attempts = attempts_of(exam, entry, &request.count);
     if (!pilot_run(&request, &examined->pilot, error))
         return false;
+    const Token *undefined = examined->pilot.needs_gpu ? first_undefined(entry) : NULL;
+    if (undefined)
+        examined->question = examined->not_built = arena_format(
+            arena, "it uses %s, which is declared at %s:%d and which no single source file near it defines.",
+            undefined->text, path_name(undefined->file), undefined->line);
     const Attempt *chosen = &request.attempts[examined->pilot.chosen];
     examined->binding = entry->bindings[chosen->binding];
     examined->binding.problem = chosen->choice.problem;

@@ -4,8 +4,12 @@
 
 static const char site_functions[] = "solve solution";
 
-static bool reaches(const Unit *unit, const Declaration *from, const Declaration *to) {
-    return declarations_reached(unit, from)[to - unit->declarations.items];
+/* The two may lie in different readings of the file. */
+static bool reaches(const Entry *from, const Entry *to) {
+    const Declaration *callee =
+        from->unit == to->unit ? to->function : unit_definition_of(from->unit, to->function);
+    return callee &&
+           declarations_reached(from->unit, from->function)[callee - from->unit->declarations.items];
 }
 
 static size_t kernels_reached(const Unit *unit, const Declaration *function) {
@@ -71,6 +75,7 @@ Entry *entries_find(Examination *exam, size_t *count) {
         const char *name = it->names[0]->text;
         Entry entry = {unit, exam->sweep, exam->request,
                        it,   name,        .is_named = exam->request->entry || word_in(name, site_functions)};
+        completion_apply(exam, &entry);
         if (entry_bind(&entry, &exam->problem) || entry.is_named)
             *PUSH(unit->arena, all, found) = entry;
         else if (!host_function_named(unit, "main"))
@@ -81,8 +86,7 @@ Entry *entries_find(Examination *exam, size_t *count) {
          i++) { /* a launcher that another entry function calls is one of its steps */
         bool is_inner = false;
         for (size_t j = 0; j < found; j++)
-            is_inner |= j != i && !all[i].is_named && all[j].binding_count > 0 &&
-                        reaches(unit, all[j].function, all[i].function);
+            is_inner |= j != i && !all[i].is_named && all[j].binding_count > 0 && reaches(&all[j], &all[i]);
         if (!is_inner)
             *PUSH(unit->arena, outermost, *count) = all[i];
     }
@@ -106,7 +110,7 @@ static bool is_likely_another_job(const Examination *exam, const Entry *entry, c
     const bool is_named_for_job = suits > 0 || launches_this_job;
     return it->doubt || suits < 0 || (exam->main.status == STATUS_OK && main_does_more) ||
            (!is_named_for_job &&
-            (another_passes || kernels_reached(exam->unit, entry->function) < exam->inference_count)) ||
+            (another_passes || kernels_reached(entry->unit, entry->function) < exam->inference_count)) ||
            (it->pilot.kernel_count == 1 && exam->inference_count > 1 &&
             pb_forms_of(exam->sweep->workload)->section);
 }
@@ -135,13 +139,14 @@ bool entries_examine(Examination *exam, const Entry *entries, const BuiltModule 
     }
     for (size_t i = 0; i < count; i++) {
         const ExaminedEntry *it = &all[i];
-        const bool lacks_headers = it->compile_error && exam->unit->missing_count > 0;
-        if (!it->is_named && (it->pilot.needs_gpu || it->compile_error) &&
-            (exam->unit->header_count > 0 || !it->compile_error || exam->nvcc_was_asked)) {
-            note_untested(exam, "%s was not run, as the CPU device cannot build it on its own.", it->name);
-        } else if (lacks_headers) {
+        if (it->compile_error && exam->unit->missing_count > 0) {
             note_untested(exam, "%s was not run, as %s was not found; add -I FOLDER.", it->name,
                           exam->unit->missing[0]);
+        } else if ((it->compile_error && it->completed) ||
+                   (!it->is_named && (it->pilot.needs_gpu || it->compile_error) &&
+                    (exam->unit->header_count > 0 || !it->compile_error || exam->nvcc_was_asked))) {
+            note_untested(exam, "%s was not run, as the CPU device cannot build it on its own%s%s", it->name,
+                          it->not_built ? ": " : ".", it->not_built ? it->not_built : "");
         } else if (!it->is_named && !it->compile_error && it->pilot.score == RIGHT_NOWHERE &&
                    !has_right_twin(exam, entries, all, count, i) &&
                    is_likely_another_job(exam, &entries[i], it, one_passes)) {

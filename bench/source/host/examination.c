@@ -141,10 +141,19 @@ static bool repeat_own_launches(Examination *exam, const Entry *entries, Error *
     return true;
 }
 
+static bool has_a_verdict(const Examination *exam) {
+    bool has = exam->entry_count > 0;
+    for (const ExaminedEntry *it = exam->bare_kernels; it < exam->bare_kernels + exam->bare_kernel_count;
+         it++)
+        has |= !it->question && (!it->doubt || it->pilot.score > RIGHT_NOWHERE);
+    return has;
+}
+
 bool host_examine(Examination *exam, Error *error) {
     Unit *unit = exam->unit;
     learn_from_kernels(exam);
     exam->main_problem = exam->problem;
+    exam->completed = completion_read(exam);
     size_t count;
     const Entry *entries = entries_find(exam, &count);
     /* A file with no `main` is built as a whole only to see that it compiles. */
@@ -169,6 +178,9 @@ bool host_examine(Examination *exam, Error *error) {
         return true;
     entries = bare_kernels_find(exam, &count);
     modules = build_modules(exam, entries, count, NULL, error);
-    return modules && bare_kernels_examine(exam, entries, modules, count, error) &&
-           repeat_own_launches(exam, entries, error);
+    if (!modules || !bare_kernels_examine(exam, entries, modules, count, error) ||
+        !repeat_own_launches(exam, entries, error))
+        return false;
+    return has_main || !request_tests_main(exam->request) || has_a_verdict(exam) ||
+           main_examine_caller(exam, error);
 }

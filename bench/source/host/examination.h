@@ -37,6 +37,8 @@ typedef struct ExaminedEntry {
     bool takes_any_channels;     /* a kernel of the file loops over as many channels as it is told */
     bool has_filter_of_one_size; /* the filter's array has rows that suit the chosen radius alone */
     bool is_first_binding;
+    Unit *completed;       /* the completed file, if it was built from that; or NULL */
+    const char *not_built; /* why the CPU device could not build it, or NULL */
 } ExaminedEntry;
 
 typedef struct Examination {
@@ -47,6 +49,7 @@ typedef struct Examination {
     const Inference *inferences; /* one for each of the file's kernels */
     size_t inference_count;
 
+    Unit *completed; /* the file with stand-ins and its siblings' definitions, or NULL if it lacks nothing */
     PbProblem problem;    /* the sweep's problem, with the parameters that the kernels fix */
     NamedNumber *numbers; /* the constants that the kernels use */
     size_t number_count;
@@ -81,8 +84,18 @@ typedef struct BuiltModule {
     Error error;
 } BuiltModule;
 
+/* completion.c */
+Unit *completion_read(const Examination *exam);
+/* Returns the file joined with the `main` of a sibling that runs its kernels and no others, or NULL. */
+Unit *completion_read_with_caller(const Examination *exam);
+/* Moves an entry function, which is not yet bound, to the completed file if that adds to its code. */
+void completion_apply(const Examination *exam, Entry *entry);
+/* Returns the note that says what a function of the completed file was built with. */
+const char *completion_describe(const Unit *unit, const char *function);
 /* main.c */
 bool main_examine(Examination *exam, const BuiltModule *module, Error *error);
+/* Runs the `main` of a sibling, for a file that has none. */
+bool main_examine_caller(Examination *exam, Error *error);
 /* attempts.c */
 bool entry_examine(const Examination *exam, const Entry *entry, const BuiltModule *module,
                    ExaminedEntry *examined, Error *error);

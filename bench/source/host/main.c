@@ -1,5 +1,7 @@
 /* Gives the verdict on a program's `main`. */
+#include "bench/base/file.h"
 #include "bench/source/describe.h"
+#include "bench/source/host/calls.h"
 #include "bench/source/host/main_run.h"
 #include "bench/source/host/unset_arrays.h"
 #include "bench/source/module/build.h"
@@ -10,47 +12,16 @@ static bool run_main(const Examination *exam, const char *module, MainRun *run, 
     return main_run_supplied(exam, module, run, error) && main_run_smaller(exam, run, error);
 }
 
-#define SAMPLES_HEADERS "helper_cuda.h helper_functions.h helper_string.h helper_timer.h"
-
-/* Builds the program again from another reading of its file, which becomes `other->unit`. The module has no
- * path if that adds nothing or does not compile. Returns false only if the machine is at fault. */
-static bool build_again(Reading reading, Examination *other, BuiltModule *module, Error *error) {
-    Arena *arena = other->unit->arena;
-    const size_t count = other->unit->tokens.count;
-    *module = (BuiltModule){0};
-    other->unit = NEW(arena, Unit);
-    if (unit_read(arena, reading, other->unit, &module->error) && other->unit->tokens.count != count)
-        module->path = build_whole_program(whole_program_source(other->unit), &module->error);
-    return module->path || module->error.status != EXIT_MACHINE ||
-           fail(error, EXIT_MACHINE, "%s", module->error.message);
-}
-
-/* Runs the program again, joined with the source files of its headers. Files that were written to be compiled
- * apart may not compile as one, and `run` then stays as it is. */
-static bool run_with_companions(const Examination *exam, MainRun *run, Error *error) {
-    Examination joined = *exam;
-    Reading reading = exam->unit->reading;
-    reading.adds_companions = true;
-    BuiltModule module;
-    bool ok = build_again(reading, &joined, &module, error);
-    if (!module.path)
-        return ok;
-    result_free(&run->exam.main);
-    ok = run_main(&joined, module.path, run, error);
-    result_add_note(&run->exam.main,
-                    "Note: `main` was built with the source files that are named after its headers.");
-    free(module.path);
-    return ok;
-}
-
-static bool examine_built(Examination *exam, const char *module, Error *error) {
-    Unit *unit = exam->unit;
+static bool examine_built(Examination *exam, Unit *unit, const char *module, bool *lacks_definition,
+                          Error *error) {
+    Examination trial = *exam;
+    trial.unit = unit;
     MainRun run;
-    const bool ok = run_main(exam, module, &run, error) &&
-                    (!run.lacks_definition || run_with_companions(exam, &run, error));
+    const bool ok = run_main(&trial, module, &run, error);
+    *lacks_definition = run.lacks_definition;
+    run.exam.unit = exam->unit;
     result_free(&exam->main);
     *exam = run.exam;
-    exam->unit = unit;
     if (!status_is_failure(exam->main.status))
         unset_arrays_blame(unit, &exam->main);
     return ok;
@@ -67,45 +38,84 @@ static bool is_stray_text(const Unit *unit) {
     return unit->tokens.count > 0 && last->kind == TOKEN_MARK && !is_any(last, "} ; )");
 }
 
-/* Runs a program that lacks a well-known header, with ours in its place. Ours for libwb imports only plain
- * vectors. Sets `*is_settled` if the program could then be built, or is at fault. */
-static bool examine_with_stand_ins(Examination *exam, bool *is_settled, Error *error) {
-    const PbForms *forms = pb_forms_of(exam->sweep->workload);
-    Reading reading = exam->unit->reading;
-    reading.stand_ins = forms->needs_its_launch && !forms->has_filter && !forms->input_texts
-                            ? SAMPLES_HEADERS " wb.h"
-                            : SAMPLES_HEADERS;
-    Examination other = *exam;
-    BuiltModule module;
-    bool ok = build_again(reading, &other, &module, error);
-    *is_settled = module.path || (module.error.status == EXIT_KERNEL && is_stray_text(exam->unit));
-    if (module.path) {
-        ok = examine_built(&other, module.path, error);
-        other.unit = exam->unit;
-        *exam = other;
-        result_add_note(&exam->main,
-                        "Note: `main` was built with stand-ins for the headers that are missing.");
-    } else if (*is_settled) {
-        blame_compile_error(exam, &module.error);
+/* Nor can it explain a first error that is a missing semicolon within one of the file's own functions. */
+static bool lacks_semicolon(const Unit *unit, const char *messages) {
+    const char *error = describe_first_error(unit->arena, messages), *name = path_name(unit->reading.path);
+    const char *expected = strstr(error, "error: expected"),
+               *semicolon = expected ? strchr(expected, ';') : NULL, *before = strstr(error, " before ");
+    if (!semicolon || (before && before < semicolon) || !text_starts_with(error, name))
+        return false;
+    const long line = strtol(error + strlen(name) + 1, NULL, 10);
+    const Declarations *all = &unit->declarations;
+    for (const Declaration *it = all->items; it < all->items + all->count; it++)
+        if (it->kind == DECLARES_FUNCTION && !span_is_empty(it->body) &&
+            text_equal(path_name(it->body.begin->file), name) && it->body.begin->line < line &&
+            line <= it->body.end[-1].line)
+            return true;
+    return false;
+}
+
+/* Builds the completed file and runs it. If it does not compile, that is seldom the author's fault, and
+ * `*failure` is then set to the first error. */
+static bool examine_completed(Examination *exam, Unit *completed, const char **failure, Error *error) {
+    Error refusal;
+    char *module = build_whole_program(whole_program_source(completed), &refusal);
+    if (!module && refusal.status == EXIT_MACHINE)
+        return fail(error, EXIT_MACHINE, "%s", refusal.message);
+    if (!module) {
+        if (refusal.status == EXIT_KERNEL &&
+            (is_stray_text(exam->unit) || lacks_semicolon(exam->unit, refusal.message)))
+            blame_compile_error(exam, &refusal);
+        else
+            *failure = describe_first_error(exam->unit->arena, refusal.message);
+        return true;
     }
-    free(module.path);
+    bool lacks_definition;
+    const bool ok = examine_built(exam, completed, module, &lacks_definition, error);
+    result_add_note(&exam->main, "%s", completion_describe(completed, "main"));
+    free(module);
     return ok;
 }
 
 bool main_examine(Examination *exam, const BuiltModule *module, Error *error) {
-    if (module->path)
-        return examine_built(exam, module->path, error);
+    const char *failure = NULL;
+    if (module->path) {
+        const size_t untested_count = exam->untested_count;
+        bool lacks_definition;
+        if (!examine_built(exam, exam->unit, module->path, &lacks_definition, error))
+            return false;
+        if (!lacks_definition || !exam->completed || exam->completed->sibling_count == 0)
+            return true;
+        exam->untested_count = untested_count;
+        const bool ok = examine_completed(exam, exam->completed, &failure, error);
+        if (failure)
+            note_untested(exam, "`main` was not run, as it does not compile as one with %s: %s",
+                          path_name(exam->completed->siblings[0]), failure);
+        return ok;
+    }
     if (module->error.status == EXIT_KERNEL) {
         blame_compile_error(exam, &module->error);
         return true;
     }
-    bool is_settled = false;
-    if (strstr(module->error.message, "was not found") && !examine_with_stand_ins(exam, &is_settled, error))
+    const bool may_do_without = exam->completed && unit_lacks_headers(exam->unit);
+    if (may_do_without && !examine_completed(exam, exam->completed, &failure, error))
         return false;
     /* The message may begin with a position in our copy of the file, which means nothing to the author. */
     const char *why = module->error.message, *place = why[0] == '/' ? strstr(why, ": ") : NULL;
     why = place ? place + strlen(": ") : why;
-    if (!is_settled)
-        note_untested(exam, "`main` was not run. %.*s", (int)strcspn(why, "\n"), why);
+    const bool tells_more = failure && strstr(why, "was not found");
+    if (!may_do_without || failure)
+        note_untested(exam, "`main` was not run. %.*s%s%s", (int)strcspn(why, "\n"), why,
+                      tells_more ? " Without it: " : "", tells_more ? failure : "");
     return true;
+}
+
+bool main_examine_caller(Examination *exam, Error *error) {
+    Unit *joined = completion_read_with_caller(exam);
+    const char *failure = NULL;
+    const bool ok = !joined || examine_completed(exam, joined, &failure, error);
+    if (failure)
+        note_untested(exam, "The `main` of %s was not run: %s",
+                      path_name(host_function_named(joined, "main")->names[0]->file), failure);
+    return ok;
 }

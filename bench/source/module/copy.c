@@ -36,6 +36,10 @@ bool copy_needs_gpu(const Copy *copy) {
     return copy_find(copy, "asm __asm__ __asm") != NULL;
 }
 
+static void add_if_it_exists(Text *text, const char *header) {
+    text_add(text, "#if __has_include(<%s>)\n#include <%s>\n#endif\n", header, header);
+}
+
 /* Includes the standard C and C++ headers that the file includes, for host code. The C++ headers are slow to
  * compile, so they are added only if the code uses them. */
 static void add_standard_headers(Text *text, const Copy *copy) {
@@ -47,12 +51,26 @@ static void add_standard_headers(Text *text, const Copy *copy) {
                                       (needs_cpp && text_equal(name, "bits/stdc++.h"))
                                 : needs_cpp)
             text_add(text, "#include <%s>\n", name);
+        else if (text_starts_with(name, "sys/"))
+            add_if_it_exists(text, name);
     }
+}
+
+/* A header that is missing, such as stdafx.h, may have done no more than include the usual ones. */
+static void add_headers_that_exist(Text *text, const Copy *copy) {
+    const Unit *unit = copy->unit;
+    for (size_t i = 0; i < unit->header_count; i++)
+        add_if_it_exists(text, unit->headers[i]);
+    if (unit->missing_count > 0)
+        text_add(text, USUAL_HEADERS "#include <stdlib.h>\n#include <string.h>\n#include <time.h>\n%s",
+                 copy_find(copy, "cout cerr vector") ? "#include <iostream>\n#include <vector>\n" : "");
 }
 
 static void add_headers(Text *text, const Copy *copy) {
     const Unit *unit = copy->unit;
-    for (size_t i = 0; i < unit->header_count && copy->is_whole; i++)
+    if (copy->is_whole && unit->reading.stand_ins)
+        add_headers_that_exist(text, copy);
+    for (size_t i = 0; i < unit->header_count && copy->is_whole && !unit->reading.stand_ins; i++)
         text_add(text, "#include <%s>\n", unit->headers[i]);
     if (copy->is_whole)
         return;
@@ -73,34 +91,6 @@ static void add_headers(Text *text, const Copy *copy) {
     }
 }
 
-/* Declares common names, such as `uchar`, that would have come from OpenCV, stb or NVIDIA's samples. */
-static void add_stand_ins(Text *text, const Copy *copy) {
-    static const struct {
-        const char *name, *declaration;
-    } common[] = {
-        {"uchar", "typedef unsigned char uchar;"},
-        {"stbi_uc", "typedef unsigned char stbi_uc;"},
-        {"png_byte", "typedef unsigned char png_byte;"},
-        {"BYTE", "typedef unsigned char BYTE;"},
-        {"uint", "typedef unsigned uint;"},
-        {"u8", "typedef uint8_t u8;"},
-        {"u32", "typedef uint32_t u32;"},
-        {"i32", "typedef int32_t i32;"},
-        {"u64", "typedef uint64_t u64;"},
-        {"i64", "typedef int64_t i64;"},
-        {"f32", "typedef float f32;"},
-        {"CEIL_DIV", "#define CEIL_DIV(a, b) (((a) + (b) - 1) / (b))"},
-        {"MIN", "#define MIN(a, b) ((a) < (b) ? (a) : (b))"},
-        {"MAX", "#define MAX(a, b) ((a) > (b) ? (a) : (b))"},
-    };
-    for (int i = 0; i < PB_COUNT(common); i++) {
-        const Token *word = copy_find(copy, common[i].name);
-        if (word && !unit_declares(copy->unit, word->text) &&
-            (common[i].declaration[0] != '#' || is(word + 1, "(")))
-            text_add(text, "%s\n", common[i].declaration);
-    }
-}
-
 void text_add_c_string(Text *text, const char *words) {
     text_add(text, "\"");
     for (const unsigned char *c = (const unsigned char *)words; *c; c++)
@@ -112,8 +102,7 @@ void text_add_copy(Text *text, const Copy *copy) {
     add_headers(text, copy);
     if (names_contain(copy->unit->macro_names, copy->unit->macro_name_count, "NDEBUG"))
         text_add(text, "#undef assert\n#define assert(condition) ((void)0)\n");
-    if (!copy->is_whole)
-        add_stand_ins(text, copy);
+    text_add_stand_ins(text, copy);
     const Tokens *tokens = &copy->unit->tokens;
     const Token *last = NULL;
     size_t line_start = 0;

@@ -37,6 +37,9 @@ bool unit_is_inert(const Unit *unit);
 /* rewrite.c */
 void copy_retype(Copy *copy);
 
+/* stand_ins.c */
+void text_add_stand_ins(Text *text, const Copy *copy);
+
 /* copy.c */
 bool copy_needs_gpu(const Copy *copy);
 void text_add_copy(Text *text, const Copy *copy);

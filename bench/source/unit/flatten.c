@@ -18,8 +18,6 @@ typedef struct Flattener {
     FlatSource *flat;
     Text text;
     int includes;
-    const char **paths; /* of every file that has been read */
-    size_t path_count;
     const char *last_ifdef; /* the macro of the latest #ifdef, or NULL once its branch ends */
     Error *error;
 } Flattener;
@@ -58,19 +56,29 @@ static bool is_cuda_header(const char *name) {
         "builtin_types.h cooperative_groups.h cuComplex.h cublas_v2.h cuda.h cuda_bf16.h cuda_device_runtime_api.h cuda_fp16.h cuda_pipeline.h cuda_profiler_api.h cuda_runtime.h cuda_runtime_api.h curand.h curand_kernel.h cusparse.h device_atomic_functions.h device_functions.h device_launch_parameters.h driver_types.h math_constants.h math_functions.h mma.h vector_functions.h vector_types.h");
 }
 
+bool header_is_usual(const char *name) {
+    return is_standard_header(name) || is_cuda_header(name);
+}
+
 /* Some repositories keep a copy of CUDA's headers for their editor's sake. It is passed over. */
 static const char *own_header(Arena *arena, const char *folder, const char *name) {
     return is_cuda_header(name) && existing(arena, folder, "cuda_runtime.h") ? NULL
                                                                              : existing(arena, folder, name);
 }
 
-static const char *stand_in_for(const Flattener *flattener, const char *name) {
-    if (!flattener->reading->stand_ins || !word_in(name, flattener->reading->stand_ins))
-        return NULL;
+static const char *stand_in_path(Arena *arena, const char *name) {
     char *folder = path_of_data("bench/source/adapter/stand_ins");
-    const char *found = folder ? existing(flattener->arena, folder, name) : NULL;
+    const char *found = folder ? existing(arena, folder, name) : NULL;
     free(folder);
     return found;
+}
+
+static const char *stand_in_for(const Flattener *flattener, const char *name) {
+    name = text_equal(name, "Windows.h") ? "windows.h" : name;
+    if (!flattener->reading->stand_ins || !word_in(name, flattener->reading->stand_ins))
+        return NULL;
+    flattener->flat->has_stand_ins = true;
+    return stand_in_path(flattener->arena, name);
 }
 
 /* Looks for a header beside the including file, then in the -I folders, then in usual folders such as
@@ -84,12 +92,15 @@ static const char *find_header(const Flattener *flattener, const char *from, con
     /* The last of these is the parent folder itself, which is searched only for a name in quotes or one with
      * a folder, as in <common/timer.h>. */
     static const char *const usual[] = {"include", "inc", "common", "Common", "common/include", "utils", "."};
-    const bool may_guess = is_quoted || !(is_standard_header(name) || is_cuda_header(name));
+    const bool may_guess = is_quoted || !header_is_usual(name);
     for (int up = 0; may_guess && up < PARENTS_SEARCHED; up++, text_set(&folder, "%s/..", folder))
         for (size_t i = 0; !found && i < sizeof usual / sizeof *usual - !(is_quoted || strchr(name, '/'));
              i++)
             found =
                 own_header(flattener->arena, arena_format(flattener->arena, "%s/%s", folder, usual[i]), name);
+    free(folder);
+    folder = path_folder(from); /* a build with `-I.` finds a name in angle brackets here too */
+    found = found || !may_guess ? found : own_header(flattener->arena, folder, name);
     free(folder);
     return found ? found : stand_in_for(flattener, path_name(name));
 }
@@ -128,7 +139,15 @@ static bool add_include(Flattener *flattener, const OpenFile *from, Span operand
     if (++flattener->includes > MAX_INCLUDES || flattener->text.length > MAX_FLAT_BYTES)
         return fail(flattener->error, EXIT_INPUT, "%s:%d: the headers come to over %d inclusions or %d MiB",
                     from->path, operand.begin->line, MAX_INCLUDES, MAX_FLAT_BYTES >> 20);
-    return add_file(flattener, (OpenFile){path, from});
+    if (!add_file(flattener, (OpenFile){path, from}))
+        return false;
+    /* NVIDIA's helper_cuda.h shows its checks only to CUDA's real headers, so ours follows it. */
+    const char *rest =
+        text_equal(path_name(path), "helper_cuda.h") &&
+                names_contain(flattener->flat->tested, flattener->flat->tested_count, "__DRIVER_TYPES_H__")
+            ? stand_in_path(flattener->arena, "helper_cuda.h")
+            : NULL;
+    return !rest || add_file(flattener, (OpenFile){rest, from});
 }
 
 /* `operand` is what follows "#define". */
@@ -208,8 +227,6 @@ static bool add_file(Flattener *flattener, OpenFile file) {
     Tokens raw;
     if (!tokens_from_file(flattener->arena, file.path, &raw, flattener->error))
         return false;
-    if (!names_contain(flattener->paths, flattener->path_count, file.path))
-        *PUSH(flattener->arena, flattener->paths, flattener->path_count) = file.path;
     const bool is_guarded = says_once(&raw);
     const uint64_t guard = hash_text(0, file.path);
     if (is_guarded)
@@ -234,36 +251,11 @@ static bool add_file(Flattener *flattener, OpenFile file) {
     return true;
 }
 
-/* The source file that lies beside a header and has its name, as graph.cpp does beside graph.h; or NULL. */
-static const char *companion_of(Arena *arena, const char *header) {
-    static const char *const endings[] = {"cpp", "cu", "cc", "c"};
-    const char *dot = strrchr(header, '.'), *found = NULL;
-    for (size_t i = 0; dot && word_in(dot, ".h .hpp .cuh") && !found && i < sizeof endings / sizeof *endings;
-         i++)
-        found = existing(arena, "/",
-                         arena_format(arena, "%.*s.%s", (int)(dot - header - 1), header + 1, endings[i]));
-    return found;
-}
-
-/* Each companion may include further headers, whose companions are then added too. */
-static bool add_companions(Flattener *flattener) {
-    char *own = realpath(flattener->reading->path, NULL);
-    bool ok = true;
-    for (size_t i = 1; ok && i < flattener->path_count; i++) {
-        const char *path = companion_of(flattener->arena, flattener->paths[i]);
-        if (path && !text_equal(path, own) && !names_contain(flattener->paths, flattener->path_count, path))
-            ok = add_file(flattener, (OpenFile){path, NULL});
-    }
-    free(own);
-    return ok;
-}
-
 bool source_flatten(Arena *arena, const Reading *reading, FlatSource *flat, Error *error) {
     *flat = (FlatSource){0};
     Flattener flattener = {.arena = arena, .reading = reading, .flat = flat, .error = error};
     text_add(&flattener.text, "%s%s", marks_off, marks_on);
-    const bool ok = add_file(&flattener, (OpenFile){reading->path, NULL}) &&
-                    (!reading->adds_companions || add_companions(&flattener));
+    const bool ok = add_file(&flattener, (OpenFile){reading->path, NULL});
     flat->text = arena_take(arena, &flattener.text);
     return ok;
 }

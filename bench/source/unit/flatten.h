@@ -18,12 +18,14 @@
 
 typedef struct FlatSource {
     const char *text;
-    bool has_named_constants;
+    bool has_named_constants, has_stand_ins;
     const char **tested; /* the tokens of every #if and #ifdef condition */
     size_t tested_count;
     const char *guards_kernel; /* the macro of an #ifdef around a kernel, or NULL */
 } FlatSource;
 
+/* Whether the header is one of C's, C++'s or CUDA's. */
+bool header_is_usual(const char *name);
 bool source_flatten(Arena *arena, const Reading *reading, FlatSource *flat, Error *error);
 
 #endif

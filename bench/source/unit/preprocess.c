@@ -96,7 +96,7 @@ static void add_header(Unit *unit, char *name) {
     if (names_contain(unit->headers, unit->header_count, name))
         return;
     *PUSH(unit->arena, unit->headers, unit->header_count) = name;
-    if (is_quoted)
+    if (is_quoted && !header_is_usual(name))
         *PUSH(unit->arena, unit->missing, unit->missing_count) = name;
 }
 

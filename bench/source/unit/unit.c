@@ -1,5 +1,6 @@
 /* Reads a file under the defines that were asked for. */
 #include "bench/source/unit/preprocess.h"
+#include "bench/source/unit/siblings.h"
 
 #include <stdlib.h>
 
@@ -101,13 +102,23 @@ bool unit_read(Arena *arena, Reading reading, Unit *unit, Error *error) {
     for (size_t i = 0; i < reading.define_count; i++)
         constants_redefine(arena, &unit->tokens, reading.defines[i]);
     unit->declarations = declarations_split(arena, tokens_span(unit->tokens));
+    unit->has_stand_ins = flat.has_stand_ins;
+    unit_join_siblings(unit);
     index_names(unit);
     return true;
 }
 
 bool unit_is_self_contained(const Unit *unit) {
-    bool is_whole = unit->missing_count == 0 && !text_ends_with(unit->reading.path, ".cuh");
+    bool is_whole =
+        unit->missing_count + unit->sibling_count == 0 && !text_ends_with(unit->reading.path, ".cuh");
     for (size_t i = 0; i < unit->header_count; i++)
         is_whole &= !strchr(unit->headers[i], '/');
     return is_whole;
+}
+
+bool unit_lacks_headers(const Unit *unit) {
+    bool lacks = unit->has_stand_ins;
+    for (size_t i = 0; i < unit->header_count; i++)
+        lacks |= !header_is_usual(unit->headers[i]);
+    return lacks;
 }

@@ -10,15 +10,25 @@ typedef struct Define {
     const char *name, *value;
 } Define;
 
+/* Which of the definitions that a file lacks are taken from its siblings, the source files near it. */
+typedef enum Joins {
+    JOINS_DEVICE_FUNCTIONS,
+    JOINS_ALL,
+    JOINS_CALLER, /* all, and the `main` that calls the file */
+    JOINS_NOTHING
+} Joins;
+
 typedef struct Reading {
     const char *path;
     const char *const *include_folders;
     size_t include_count;
     const Define *defines;
     size_t define_count;
-    int arch;             /* compute capability times ten; 0 for the CPU device */
-    bool adds_companions; /* each header's own source file, such as graph.cpp for graph.h, follows the file */
-    const char *stand_ins; /* the headers that adapter/stand_ins/ may supply if they are missing, or NULL */
+    int arch; /* compute capability times ten; 0 for the CPU device */
+    Joins joins;
+    /* The headers that adapter/stand_ins/ may supply if they are missing. Unless this is NULL, a program is
+     * built without any other header that is missing. */
+    const char *stand_ins;
 } Reading;
 
 typedef enum DeclarationKind {
@@ -69,6 +79,9 @@ typedef struct Unit {
     size_t header_count;
     const char **missing; /* the headers named in quotes that were not found */
     size_t missing_count;
+    bool has_stand_ins;
+    const char **siblings; /* the paths of the source files from which definitions were appended */
+    size_t sibling_count;
     const char **macro_names; /* every macro that the file defined */
     size_t macro_name_count;
     const char *definitions;    /* its #define and #undef lines */
@@ -81,6 +94,15 @@ bool unit_read(Arena *arena, Reading reading, Unit *unit, Error *error);
 /* Whether a part of the file that does not compile is surely the author's mistake. A .cuh file may rely on
  * the file that includes it, and our copy lacks the types of a missing header or of a library. */
 bool unit_is_self_contained(const Unit *unit);
+/* Whether the file includes a header that is neither its own, nor C's, C++'s or CUDA's. */
+bool unit_lacks_headers(const Unit *unit);
+/* Returns a compiler's message for the first bracket that has no match, or NULL. */
+const char *unit_bracket_mistake(const Unit *unit);
+/* The functions, `extern` variables and classes that are used, and that lack a definition or a method's. */
+Declarations unit_undefined(const Unit *unit, Joins joins);
+/* The definition that has the name of this declaration and as many parameters, or NULL. */
+const Declaration *unit_definition_of(const Unit *unit, const Declaration *declared);
+bool declaration_is_definition(const Declaration *declaration);
 /* Returns a formula's tokens, with the unit's macros expanded. */
 Tokens unit_expand(Unit *unit, const char *text);
 bool names_contain(const char *const *names, size_t count, const char *name);

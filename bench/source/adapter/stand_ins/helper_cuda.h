@@ -1,7 +1,11 @@
 // Stands in for the header of NVIDIA's samples that checks errors, where a program's own copy is missing.
 #pragma once
 
+#ifndef checkCudaErrors
+
+#if !defined(STRING_HELPER_H) && !defined(COMMON_HELPER_STRING_H_)
 #include "helper_string.h"
+#endif
 
 #include <cuda_runtime.h>
 
@@ -15,3 +19,5 @@ inline int findCudaDevice(int, const char **) {
 inline int gpuGetMaxGflopsDeviceId() {
     return 0;
 }
+
+#endif

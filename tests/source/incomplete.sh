@@ -1,0 +1,111 @@
+#!/usr/bin/env bash
+# Files that lack a header, or a definition that another source file has.
+# shellcheck source=tests/common.sh
+source "$SOURCE_ROOT/tests/common.sh"
+export PMPP_BENCH_ASK_NVCC=no
+check() { expect "$1" check --device cpu "${@:2}"; }
+
+# An entry function takes a host function and a device function from siblings, and an error check for granted.
+mkdir -p sum/include sum/src
+echo 'int blocks_for(int n); __device__ float plus(float a, float b);' >sum/include/parts.h
+cat >sum/src/add.cu <<'CU'
+#include "absent.h"
+#include "parts.h"
+__global__ void add(const float *a, const float *b, float *c, int n) {
+    const int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n) c[i] = plus(a[i], b[i]);
+}
+void launch_add(const float *a, const float *b, float *c, int n) {
+    add<<<blocks_for(n), 256>>>(a, b, c, n);
+    CUDA_CHECK(cudaDeviceSynchronize());
+}
+CU
+cat >sum/src/tools.cu <<'CU'
+#include "parts.h"
+static const int block = 256;
+int blocks_for(int n) { return (n + block - 1) / block; }
+__device__ float plus(float a, float b) { return a + b; }
+int main() { return undeclared; }
+CU
+check 0 sum/src/add.cu --as vecadd --entry launch_add
+has out "tools.cu."
+sed -i 's/n + block - 1/n/' sum/src/tools.cu
+check 1 sum/src/add.cu --as vecadd --entry launch_add
+
+# Of two files that define a function, neither is taken.
+cp sum/src/tools.cu sum/src/other.cu
+check 2 sum/src/add.cu --as vecadd --entry launch_add
+has out "it uses blocks_for"
+
+# A bracket that is never closed fails the file, though a header is missing and the first kernel is whole.
+sed 's/plus(a\[i\], b\[i\])/a[i] + b[i]/; /^void/s/n) {/n {/' sum/src/add.cu >bracket.cu
+check 1 bracket.cu --as vecadd
+has out "bracket.cu:7: error: this '(' is never closed"
+
+# A program does without Windows' headers and a precompiled one, and its mistakes are still found.
+cat >console.cu <<'CU'
+#include "stdafx.h"
+#include <Windows.h>
+#include <conio.h>
+__global__ void add(const float *a, const float *b, float *c) { c[threadIdx.x] = a[threadIdx.x] + b[threadIdx.x]; }
+int main() {
+    float host[64] = {1}, other[64] = {2}, *a, *b, *c;
+    cudaMalloc(&a, sizeof host), cudaMalloc(&b, sizeof host), cudaMalloc(&c, sizeof host);
+    cudaMemcpy(a, host, sizeof host, cudaMemcpyHostToDevice);
+    cudaMemcpy(b, other, sizeof host, cudaMemcpyHostToDevice);
+    add<<<1, 64>>>(a, b, c);
+    cudaMemcpy(host, c, sizeof host, cudaMemcpyDeviceToHost);
+    Sleep(100000);
+    printf("%f\n", host[0]);
+    getch();
+}
+CU
+check 0 console.cu --as vecadd
+has out "built with stand-ins"
+sed 's/<<<1, 64/<<<1, 65/' console.cu >long.cu
+check 1 long.cu --as vecadd
+sed 's/host\[0\]);/host[0])/' console.cu >semicolon.cu
+check 1 semicolon.cu --as vecadd
+has out "It does not compile"
+
+# NVIDIA's helper_cuda.h hides its checks from all but CUDA's real headers.
+mkdir samples
+printf '#ifdef __DRIVER_TYPES_H__\n#define checkCudaErrors(call) (call)\n#endif\n' >samples/helper_cuda.h
+sed '1,3d; /Sleep\|getch/d; s/printf.*/checkCudaErrors(cudaFree(a));/; 4i #include <helper_cuda.h>' console.cu >samples/add.cu
+check 0 samples/add.cu --as vecadd
+has out "The program is right"
+
+# A file that nothing else can test is run by the `main` beside it.
+mkdir keys
+cat >keys/keys.h <<'CU'
+class Keys {
+    unsigned values[40];
+  public:
+    Keys();
+    unsigned *data() { return values; }
+};
+void print_sorted(Keys *keys);
+CU
+cat >keys/sort.cu <<'CU'
+#include "keys.h"
+__global__ void phase(unsigned *keys, int n, int first) {
+    const int i = 2 * threadIdx.x + first;
+    if (i + 1 < n && keys[i] > keys[i + 1]) {
+        const unsigned larger = keys[i];
+        keys[i] = keys[i + 1], keys[i + 1] = larger;
+    }
+}
+void print_sorted(Keys *all) {
+    unsigned *keys;
+    cudaMalloc(&keys, 160);
+    cudaMemcpy(keys, all->data(), 160, cudaMemcpyHostToDevice);
+    for (int i = 0; i < 40; i++) phase<<<1, 20>>>(keys, 40, i % 2);
+    cudaMemcpy(all->data(), keys, 160, cudaMemcpyDeviceToHost);
+}
+CU
+printf '#include "keys.h"\nKeys::Keys() { for (int i = 0; i < 40; i++) values[i] = 99 - i; }\n' >keys/make.cpp
+printf '#include "keys.h"\nint main() { Keys keys; print_sorted(&keys); }\n' >keys/run.cpp
+check 0 keys/sort.cu --as sort
+has out "what it needs of run.cpp, make.cpp"
+sed -i 's/i < 40; i++) phase/i < 9; i++) phase/' keys/sort.cu
+check 1 keys/sort.cu --as sort
