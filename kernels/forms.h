@@ -169,6 +169,8 @@ typedef struct PbForms {
     /* Settings under which code may do without the first buffer, as an ELL kernel does without row lengths.
      */
     const char *without_first_input;
+    /* Settings under which there are more buffers, for a bare kernel whose pointers fit no others. */
+    const char *longer_layouts[PB_MAX_OTHER_VALUES];
     /* The names of an array that may come beside the first buffer's offsets, with the difference of each two.
      */
     const char *length_words;

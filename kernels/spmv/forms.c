@@ -1,9 +1,10 @@
-/* Describes how people write a sparse matrix-vector product. The matrix may be in CSR, COO or ELL format, and
- * the code may take its numbers of rows, columns and non-zeros. */
+/* Describes how people write a sparse matrix-vector product. The matrix may be in CSR, COO, ELL or JDS
+ * format, and the code may take its numbers of rows, columns and non-zeros. */
 #include "kernels/forms.h"
 #include "kernels/spmv/spmv.h"
 
 #define LONGEST_ROW_WORDS "max per elem width k"
+#define DIAGONAL_WORDS "tiles diagonals diags iters jd jds"
 
 static const PbSignature signatures[] = {
     {.numbers = {{"rows", "rows m n"}}},
@@ -25,6 +26,9 @@ static const PbSignature signatures[] = {
     {.numbers = {{"rows", "rows m n"}, {"columns", "cols columns n"}, {"longest_row", LONGEST_ROW_WORDS}},
      .settings = "format=ell",
      .names_vary = true},
+    {.numbers = {{"rows", "rows m n"}, {"longest_row", DIAGONAL_WORDS}}, .needs_names = true},
+    {.numbers = {{"rows", "rows m n"}, {"columns", "cols columns n"}, {"longest_row", DIAGONAL_WORDS}},
+     .needs_names = true},
     {.function = NULL},
 };
 
@@ -57,7 +61,7 @@ static const PbInputText input_texts[] = {
 };
 
 static bool is_padded(const PbProblem *problem) {
-    return problem->param[SPMV_FORMAT].number >= SPMV_ELL;
+    return pb_spmv_is_ell(problem);
 }
 
 static void complete_counts(PbProblem *problem) {
@@ -116,6 +120,8 @@ static bool structure_is_sound(const PbProblem *problem, void *const *host) {
     const PbSparseShape shape = pb_spmv_shape(problem);
     const int *rows = host[SPMV_ROW_INDEX];
     const int format = (int)problem->param[SPMV_FORMAT].number;
+    if (pb_spmv_is_jds(problem))
+        return false;
     if (is_padded(problem))
         return ell_is_sound(shape, host);
     if (format == SPMV_COO &&
@@ -139,6 +145,7 @@ const PbForms pb_forms_spmv = {
     .output_starts_at_zero = true,
     .work_items = "pb_max(rows, nonzeros)",
     .related = related,
+    .longer_layouts = {"format=jds", "format=jds_lengths"},
     .without_first_input = "format=ell",
     .other_jobs = "csc jds hyb bsr spmm",
     .input_texts = input_texts,

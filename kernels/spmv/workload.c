@@ -2,6 +2,7 @@
 #include "kernels/common/arrays.h"
 #include "kernels/common/csr.h"
 #include "kernels/common/matrix_market.h"
+#include "kernels/spmv/jds.h"
 #include "kernels/spmv/patterns.h"
 #include "kernels/spmv/spmv.h"
 #include "reference/spmv.h"
@@ -11,7 +12,7 @@
 #include <stdlib.h>
 
 static const char *const matrices[] = {"stencil5", "stencil27", "uniform", "powerlaw", NULL};
-static const char *const formats[] = {"csr", "coo", "ell", "ell_rows", NULL};
+static const char *const formats[] = {"csr", "coo", "ell", "ell_rows", "jds", "jds_lengths", NULL};
 
 /* The most non-zeros that each of those matrices has in an average row. */
 static const int most_per_row[] = {5, 27, 32, 32};
@@ -48,6 +49,11 @@ static int format_of(const PbProblem *problem) {
     return (int)problem->param[SPMV_FORMAT].number;
 }
 
+/* The index of the output's buffer, which is the last. */
+static int y_of(const PbProblem *problem) {
+    return SPMV_Y + pb_spmv_is_jds(problem) + (format_of(problem) == SPMV_JDS_LENGTHS);
+}
+
 static PbPattern pattern_of(const PbProblem *problem) {
     const int kind = problem->family >= IRREGULAR ? PB_POWERLAW + problem->family - IRREGULAR
                                                   : (int)problem->param[SPMV_MATRIX].number;
@@ -71,7 +77,7 @@ PbSparseShape pb_spmv_shape(const PbProblem *problem) {
 
 /* The length of `columns` and `values`, which in ELL includes the padding. */
 static int64_t stored_entries(const PbProblem *problem, PbSparseShape shape) {
-    return format_of(problem) >= SPMV_ELL ? shape.rows * shape.longest_row : shape.nonzeros;
+    return pb_spmv_is_ell(problem) ? shape.rows * shape.longest_row : shape.nonzeros;
 }
 
 static bool set_counts(PbProblem *problem, PbSparseShape shape, PbMessage *why) {
@@ -119,17 +125,24 @@ static bool validate(const PbWorkload *self, const PbProblem *problem, PbMessage
 
 static int buffers(const PbWorkload *self, const PbProblem *problem, PbBuffer *buffer) {
     (void)self;
-    static const char *const names[] = {"row_offsets", "row_indices", "row_lengths", "row_lengths"};
+    static const char *const names[] = {"row_offsets", "row_indices", "row_lengths",
+                                        "row_lengths", "row_order",   "row_order"};
     const PbSparseShape shape = pb_spmv_shape(problem);
-    const int64_t lengths[] = {shape.rows + 1, shape.nonzeros, shape.rows, shape.rows};
+    const int64_t lengths[] = {shape.rows + 1, shape.nonzeros, shape.rows,
+                               shape.rows,     shape.rows,     shape.rows};
     buffer[SPMV_ROW_INDEX] =
         pb_array(names[format_of(problem)], PB_INPUT, PB_I32, lengths[format_of(problem)]);
     buffer[SPMV_COLUMNS] = pb_array("columns", PB_INPUT, PB_I32, stored_entries(problem, shape));
     buffer[SPMV_VALUES] = pb_array("values", PB_INPUT, PB_F32, stored_entries(problem, shape));
     buffer[SPMV_X] = pb_array("x", PB_INPUT, PB_F32, shape.columns);
-    buffer[SPMV_Y] = pb_array("y", PB_OUTPUT, PB_F32, shape.rows);
-    buffer[SPMV_Y].tolerance = PB_BOUNDED;
-    return SPMV_BUFFERS;
+    if (pb_spmv_is_jds(problem))
+        buffer[SPMV_DIAGONALS] = pb_array("diagonal_starts", PB_INPUT, PB_I32, shape.longest_row + 1);
+    if (format_of(problem) == SPMV_JDS_LENGTHS)
+        buffer[SPMV_SORTED_LENGTHS] = pb_array("sorted_lengths", PB_INPUT, PB_I32, shape.rows);
+    const int y = y_of(problem);
+    buffer[y] = pb_array("y", PB_OUTPUT, PB_F32, shape.rows);
+    buffer[y].tolerance = PB_BOUNDED;
+    return y + 1;
 }
 
 /* Every format is credited with the bytes of CSR. */
@@ -225,7 +238,10 @@ static void fill(const PbWorkload *self, const PbProblem *problem, PbDraw draw, 
     const PbCsr matrix = new_csr(problem, draw);
     if (!matrix.offsets)
         abort(); /* `fill` cannot fail, and the supervisor reports a lost worker as the harness's fault */
-    write_other_format(problem, &matrix, host);
+    if (pb_spmv_is_jds(problem))
+        pb_jds_write(problem, &matrix, host);
+    else
+        write_other_format(problem, &matrix, host);
     free(matrix.offsets);
 }
 
@@ -244,6 +260,10 @@ static PbCsr read_other_format(const PbProblem *problem, void *const *host) {
         return matrix;
     matrix.indices = matrix.offsets + shape.rows + 1;
     matrix.values = (float *)(matrix.indices + shape.nonzeros);
+    if (pb_spmv_is_jds(problem)) {
+        pb_jds_read(problem, host, &matrix);
+        return matrix;
+    }
     matrix.offsets[0] = 0;
     for (int row = 0, next = 0; row < matrix.rows; matrix.offsets[++row] = next)
         for (int64_t k = 0; k < row_index[row]; k++, next++) {
@@ -262,10 +282,10 @@ static bool reference(const PbWorkload *self, const PbProblem *problem, PbDraw d
     (void)self, (void)draw;
     const bool as_given = format_of(problem) == SPMV_CSR;
     const PbCsr matrix = as_given ? csr_in(problem, host) : read_other_format(problem, host);
-    float *bound = expected[SPMV_Y].bound;
+    float *bound = expected[y_of(problem)].bound;
     if (!matrix.offsets)
         return false;
-    pb_reference_spmv(&matrix, host[SPMV_X], expected[SPMV_Y].value, bound);
+    pb_reference_spmv(&matrix, host[SPMV_X], expected[y_of(problem)].value, bound);
     for (int row = 0; row < matrix.rows; row++) {
         const double length = matrix.offsets[row + 1] - matrix.offsets[row];
         bound[row] =
@@ -280,13 +300,13 @@ static bool diagnose(const PbWorkload *self, const PbProblem *problem, void *con
                      const PbExpected *expected, int64_t first, PbMistake *mistake) {
     (void)self;
     const PbPattern pattern = pattern_of(problem);
-    const float *y = host[SPMV_Y];
+    const float *y = host[y_of(problem)];
     int64_t shortest_wrong = INT32_MAX, right_shorter = 0, right_longer = 0, wrong = 0;
     for (int row = 0; row < pattern.rows; row++)
-        if (!pb_within_bound(expected[SPMV_Y], row, y[row]))
+        if (!pb_within_bound(expected[y_of(problem)], row, y[row]))
             wrong++, shortest_wrong = pb_min(shortest_wrong, row_length(problem, pattern, row));
     for (int row = 0; row < pattern.rows; row++)
-        if (pb_within_bound(expected[SPMV_Y], row, y[row]) && row_length(problem, pattern, row) > 0)
+        if (pb_within_bound(expected[y_of(problem)], row, y[row]) && row_length(problem, pattern, row) > 0)
             ++*(row_length(problem, pattern, row) < shortest_wrong ? &right_shorter : &right_longer);
     const int length = row_length(problem, pattern, (int)first);
     const bool only_long = right_shorter > 0 && right_longer <= wrong / 10; /* a few are right by chance */
@@ -296,7 +316,8 @@ static bool diagnose(const PbWorkload *self, const PbProblem *problem, void *con
             ? "Only long rows are wrong: a thread or a warp must loop until the row ends, however long it is."
             : "Check where the row's entries begin and end, that x is indexed by the entry's column, and that threads which share a row add atomically.";
     pb_refuse(&mistake->what, "Row %" PRId64 ", with %d non-zero%s, gives %.9g and should give %.9g", first,
-              length, length == 1 ? "" : "s", y[first], pb_load(PB_F64, expected[SPMV_Y].value, first));
+              length, length == 1 ? "" : "s", y[first],
+              pb_load(PB_F64, expected[y_of(problem)].value, first));
     return true;
 }
 

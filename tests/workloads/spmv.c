@@ -38,10 +38,10 @@ static void every_family_has_ascending_columns_and_one_answer_in_every_format(vo
         for (int row = 0; row < ROWS; row++)
             for (int i = offsets[row]; i < offsets[row + 1]; i++)
                 assert_in_range(columns[i], i > offsets[row] ? columns[i - 1] + 1 : 0, ROWS - 1);
-        for (int format = SPMV_COO; format <= SPMV_ELL_ROWS; format++) {
+        for (int format = SPMV_COO; format <= SPMV_JDS_LENGTHS; format++) {
             other.problem.param[SPMV_FORMAT].number = format;
             instance_fill(&other);
-            assert_memory_equal(other.expected[SPMV_Y].value, csr.expected[SPMV_Y].value,
+            assert_memory_equal(other.expected[other.count - 1].value, csr.expected[SPMV_Y].value,
                                 ROWS * sizeof(double));
             instance_free(&other);
         }

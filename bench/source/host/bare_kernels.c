@@ -5,6 +5,33 @@
 static const char takes_several_launches[] =
     "one launch does not do this job, so it takes an entry function or a `main` to test it. `pmpp-bench new` prints one.";
 
+static int buffer_count(const Sweep *sweep, const PbProblem *problem) {
+    PbBuffer buffers[PB_MAX_BUFFERS];
+    return sweep->workload->buffers(sweep->workload, problem, buffers);
+}
+
+bool entry_bind_any_layout(Entry *entry, const PbProblem *problem) {
+    const Entry unbound = *entry;
+    if (entry_bind(entry, problem) || !entry->kernel)
+        return entry->binding_count > 0;
+    const char *const *layouts = pb_forms_of(entry->sweep->workload)->longer_layouts;
+    for (int i = 0; i < PB_MAX_OTHER_VALUES && layouts[i] && entry->binding_count == 0; i++) {
+        Entry other = unbound;
+        PbProblem longer = *problem;
+        if (!settings_apply(entry->sweep, layouts[i], &longer) || !entry_bind(&other, &longer))
+            continue;
+        /* A signature may have implied another layout, which the pointers do not fit. */
+        size_t kept = 0;
+        for (size_t b = 0; b < other.binding_count; b++)
+            if (buffer_count(entry->sweep, &other.bindings[b].problem) == buffer_count(entry->sweep, &longer))
+                other.bindings[kept++] = other.bindings[b];
+        other.binding_count = kept;
+        if (kept > 0)
+            *entry = other;
+    }
+    return entry->binding_count > 0;
+}
+
 Entry *bare_kernels_find(Examination *exam, size_t *count) {
     Entry *all = NULL;
     *count = 0;
@@ -32,7 +59,7 @@ Entry *bare_kernels_find(Examination *exam, size_t *count) {
         const bool iterates = pb_forms_of(exam->sweep->workload)->iterates;
         if (!iterates ||
             (exam->inference_count == 1 && exam->main.status == STATUS_SKIPPED && exam->entry_count == 0))
-            entry_bind(&entry, &exam->problem);
+            entry_bind_any_layout(&entry, &exam->problem);
         if (iterates && entry.binding_count == 0)
             entry.question = takes_several_launches;
         *PUSH(exam->unit->arena, all, *count) = entry;
@@ -85,7 +112,9 @@ bool bare_kernels_examine(Examination *exam, const Entry *entries, const BuiltMo
         if (it->question || it->compile_error || it->pilot.score > RIGHT_NOWHERE || it->pilot.needs_gpu)
             continue;
         const int suits = name_suits_workload(it->name, exam->sweep->workload);
-        if (!entry_block_is_known(&entries[i]))
+        if (buffer_count(exam->sweep, &it->binding.problem) > buffer_count(exam->sweep, &exam->problem))
+            it->doubt = "the layout of its arrays was a guess";
+        else if (!entry_block_is_known(&entries[i]))
             it->doubt = "its block was a guess; --only-block and --grid state its launch";
         else if (suits < 0 && exam->request->kernel_count == 0)
             it->doubt = arena_format(arena, "its name says that it does another job; --kernel %s judges it",

@@ -77,6 +77,9 @@ bool binding_passes(const Entry *entry, const Binding *binding, int param);
 /* Describes a binding for the user, as in "A=a, B=b, C=c, N=n". */
 const char *binding_describe(const Entry *entry, const Binding *binding);
 
+/* bare_kernels.c. As entry_bind, but a bare kernel may also take one of the workload's `longer_layouts`. */
+bool entry_bind_any_layout(Entry *entry, const PbProblem *problem);
+
 /* launches.c */
 /* Replaces a bare kernel's bindings by one for each launch that it may be written for. */
 void entry_add_launches(Entry *entry);
