@@ -1,5 +1,5 @@
 // says: format=jds
-// mistake: s|if (place >= rows) return;||
+// mistake: s|k < numTiles|k < 40 \&\& k < numTiles|
 // mistake: s|y\[rowPerm\[place\]\]|y[place]| => Not checked
 __global__ void spmv_jds(int rows, int numTiles, const int *colIdx, const float *values, const int *rowPerm,
                          const int *iterPtr, const float *x, float *y) {
