@@ -19,6 +19,7 @@ __global__ void sort(int *keys, int n) {
         __syncthreads();
     }
 }
+__global__ void spare(int *keys) {}
 int main(int argc, char **argv) {
     int n, *keys, host[5000];
     FILE *file = argc > 1 ? fopen(argv[1], "r") : NULL;
@@ -30,7 +31,8 @@ int main(int argc, char **argv) {
     cudaMemcpy(host, keys, 4 * n, cudaMemcpyDeviceToHost);
 }
 CU
-check 0 sort.cu --as sort && said 'right at n=777' && said 'only for up to 1024 elements'
+check 0 sort.cu --as sort && said 'right at n=777' && said 'only for up to 1024 elements' &&
+    said 'The kernel spare was not judged'
 sed 's/phase < n;/phase < 64;/' sort.cu >few_phases.cu
 check 1 few_phases.cu --as sort && said 'wrong at n=777'
 # The size is in the file that an argument names.
