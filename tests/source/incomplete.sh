@@ -37,6 +37,17 @@ cp sum/src/tools.cu sum/src/other.cu
 check 2 sum/src/add.cu --as vecadd --entry launch_add
 has out "it uses blocks_for"
 
+# Nor is a classmate's.
+mkdir class
+kernel='(const float *a, const float *b, float *c, int n) {
+    const int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n) c[i] = plus(a[i], b[i]);
+}'
+echo "__device__ float plus(float a, float b); __global__ void add$kernel" >class/ada.cu
+echo "__device__ float plus(float a, float b) { return a + b; } __global__ void sum$kernel" >class/bob.cu
+check 1 class/ada.cu --as vecadd
+has out "plus is declared, but defined neither"
+
 # A bracket that is never closed fails the file, though a header is missing and the first kernel is whole.
 sed 's/plus(a\[i\], b\[i\])/a[i] + b[i]/; /^void/s/n) {/n {/' sum/src/add.cu >bracket.cu
 check 1 bracket.cu --as vecadd

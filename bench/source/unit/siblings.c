@@ -124,7 +124,17 @@ static bool have_same_stem(const char *a, const char *b) {
     return strncmp(path_name(a), path_name(b), strcspn(path_name(a), ".") + 1) == 0;
 }
 
-/* Of several files that define it, only one that is named after the declaring header is no guess. */
+static bool has_kernel_of_its_own(const Unit *unit) {
+    const Declarations *all = &unit->declarations;
+    for (const Declaration *it = all->items; it < all->items + all->count; it++)
+        if (it->is_kernel && declaration_is_definition(it) &&
+            text_equal(it->all.begin->file, unit->reading.path))
+            return true;
+    return false;
+}
+
+/* Of several files that define it, only one that is named after the declaring header is no guess. Nothing
+ * else tells two files that both have kernels from two learners' answers in one folder. */
 static Sibling *definer_of(Joiner *joiner, const Declaration *wanted) {
     add_folders_near(joiner, wanted->names[0]->file);
     Sibling *found = NULL;
@@ -134,6 +144,8 @@ static Sibling *definer_of(Joiner *joiner, const Declaration *wanted) {
             continue;
         if (have_same_stem(it->path, wanted->names[0]->file))
             return it;
+        if (has_kernel_of_its_own(joiner->unit) && has_kernel_of_its_own(it->unit))
+            continue;
         found = it;
         count++;
     }
