@@ -64,4 +64,4 @@ follow docs/tutorial.md
 has ladder/report.html padded.cu
 has ladder/report.html "bank conflict"
 has ladder/report.html "transpose/mine.cu, tiled.cu, padded.cu: Binding" # a note that files share stands once
-for page in README.md docs/{races,counts,exec}.md; do follow "$page"; done
+for page in README.md docs/{races,counts,exec,whole-programs}.md; do follow "$page"; done
