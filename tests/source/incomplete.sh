@@ -48,6 +48,18 @@ echo "__device__ float plus(float a, float b) { return a + b; } __global__ void 
 check 1 class/ada.cu --as vecadd
 has out "plus is declared, but defined neither"
 
+# A kernel that cannot be built for a misspelt header is told so, and not that it needs a GPU.
+cat >unbuilt.cu <<'CU'
+#include <cstdilb>
+__global__ void total(const float *in, float *sum, int n) {
+    const int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n) atomicAdd(sum, in[i] * std::size_t{1});
+}
+CU
+check 2 unbuilt.cu --as reduction
+has out "it could not be built. The header cstdilb"
+lacks out "PTX"
+
 # A bracket that is never closed fails the file, though a header is missing and the first kernel is whole.
 sed 's/plus(a\[i\], b\[i\])/a[i] + b[i]/; /^void/s/n) {/n {/' sum/src/add.cu >bracket.cu
 check 1 bracket.cu --as vecadd
