@@ -10,8 +10,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Of one block, past which tracing it would take minutes. */
-static const double MOST_STEPS_OF_A_BLOCK = 2.5e9;
+/* Of one block, past which tracing it would take a minute or more. A `timeout_s` over 10 raises it in
+ * proportion. */
+static double most_steps_of_a_block(const Job *job) {
+    return 1e9 * fmax(1, job->settings.timeout_s / 10);
+}
 
 typedef struct Counting {
     Worker *worker;
@@ -206,7 +209,8 @@ static bool admit(Counting *counting, Subject *subject) {
     return subject->kernel &&
            launch_plan(subject->kernel, &counting->dataset.problem, subject->entry->block, &counting->target,
                        geometry, &why) &&
-           counting->cost.steps / fmax(1, (double)pb_volume(geometry->grid)) <= MOST_STEPS_OF_A_BLOCK &&
+           counting->cost.steps / fmax(1, (double)pb_volume(geometry->grid)) <=
+               most_steps_of_a_block(worker->job) &&
            (geometry->workspace_bytes == 0 ||
             place(worker, BUFFER_WORKSPACE, "workspace", geometry->workspace_bytes));
 }
