@@ -25,7 +25,7 @@ emulation_module_link_args = ['-Wl,--wrap=__tls_get_addr']
 # Host code shares these functions with kernels, and bench/device/cpu/runtime/ tells the two apart. It may
 # misalign an access, so that check must be able to return, and printf must stay printf.
 emulation_module_args += ['-fsanitize-recover=alignment', '-fno-builtin-printf', '-U_FORTIFY_SOURCE']
-wrapped = ['printf', 'exit', 'fopen', 'freopen', 'time',
+wrapped = ['printf', 'exit', 'freopen', 'time',
            '_ZNSt13random_device9_M_getvalEv', 'pb_fault_assert', 'pb_fault_index', '__ubsan_handle_type_mismatch_v1', 'malloc',
            'calloc', 'realloc', 'free', '_Znwm', '_Znam', '_ZdlPv', '_ZdlPvm', '_ZdaPv', '_ZdaPvm',
            '__tsan_atomic_thread_fence', '__tsan_atomic_signal_fence']

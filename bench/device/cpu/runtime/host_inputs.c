@@ -11,11 +11,13 @@
 
 enum { FIRST_SECOND = 1700000000 };
 
-/* The C++ library opens a std::ifstream with fopen64, out of reach of a module's --wrap. So the program has
- * that function itself, and the dynamic linker prefers it to the C library's. */
+/* The C++ library opens a std::ifstream with fopen or fopen64, by its version, and out of reach of a module's
+ * --wrap. So the program has both functions itself, and the dynamic linker prefers them to the C library's.
+ */
 FILE *open_file(const char *path, const char *mode) __asm__("fopen64") __attribute__((visibility("default")));
+FILE *open_small_file(const char *path, const char *mode) __asm__("fopen")
+    __attribute__((visibility("default")));
 /* A module is linked with --wrap for each of the following. The last gives std::random_device its numbers. */
-FILE *__wrap_fopen(const char *path, const char *mode);
 FILE *__wrap_freopen(const char *path, const char *mode, FILE *stream);
 time_t __wrap_time(time_t *also);
 unsigned __wrap__ZNSt13random_device9_M_getvalEv(void *device);
@@ -39,7 +41,7 @@ FILE *open_file(const char *path, const char *mode) {
     return is_missing(path, mode) ? open_missing(path, mode) : real(path, mode);
 }
 
-FILE *__wrap_fopen(const char *path, const char *mode) {
+FILE *open_small_file(const char *path, const char *mode) {
     return open_file(path, mode);
 }
 
