@@ -116,6 +116,7 @@ __device__ inline void copy_piece(Ring &ring, unsigned &turn, const Operands &o,
 }
 
 // The factors for each value of k are loaded while those before them are multiplied, across stages too.
+template <bool EveryLaneReleases>
 __device__ inline void multiply_piece(Ring &ring, unsigned &turn, int64_t steps, Patch &patch) {
     ptx::barrier_wait(&ring.full[slot_of(turn)], lap_of(turn));
     const Slice *slice = ring.stage[slot_of(turn)];
@@ -135,20 +136,22 @@ __device__ inline void multiply_piece(Ring &ring, unsigned &turn, int64_t steps,
             }
             slice = after;
         }
-        __syncwarp();
-        if (threadIdx.x % 32 == 0)
+        if (!EveryLaneReleases)
+            __syncwarp();
+        if (EveryLaneReleases || threadIdx.x % 32 == 0)
             ptx::barrier_arrive(&ring.free[slot_of(turn)]);
     }
 }
 
 // The body of a kernel. for_each_piece(work) calls work(piece) with each of the block's pieces, and
-// destination(piece) says where its sums go.
-template <typename ForEachPiece, typename Destination>
+// destination(piece) says where its sums go. One lane can release a stage for its warp, which is 1% faster.
+// But compute-sanitizer's racecheck sees the other lanes' reads as ordered only if every lane does.
+template <bool EveryLaneReleases, typename ForEachPiece, typename Destination>
 __device__ void run(const Operands &o, const BMap &b, ForEachPiece for_each_piece, Destination destination) {
     Ring &ring = ptx::aligned_shared<Ring>();
     if (threadIdx.x < stages) {
         ptx::barrier_init(&ring.full[threadIdx.x], copiers + (b.use_tma ? slices : 0));
-        ptx::barrier_init(&ring.free[threadIdx.x], multipliers / 32);
+        ptx::barrier_init(&ring.free[threadIdx.x], EveryLaneReleases ? multipliers : multipliers / 32);
         ptx::barrier_init_fence();
     }
     __syncthreads();
@@ -168,7 +171,7 @@ __device__ void run(const Operands &o, const BMap &b, ForEachPiece for_each_piec
         ptx::grow_registers<240>();
         for_each_piece([&](const Piece &piece) {
             Patch patch;
-            multiply_piece(ring, turn, piece.steps, patch);
+            multiply_piece<EveryLaneReleases>(ring, turn, piece.steps, patch);
             patch.store(destination(piece));
         });
     }

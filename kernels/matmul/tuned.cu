@@ -39,7 +39,7 @@ __global__ void __launch_bounds__(hopper::threads, 1)
     matmul_tuned_hopper(matmul::Operands o, hopper::Schedule schedule, float *partials,
                         const __grid_constant__ hopper::BMap b) {
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
-    hopper::run(
+    hopper::run<false>(
         o, b, [&](auto work) { schedule.for_each_piece(o.n, work); },
         [&](const matmul::Piece &piece) { return hopper::Schedule::destination(o, partials, piece); });
 #endif

@@ -86,7 +86,8 @@ __global__ void __launch_bounds__(wide::threads, 1)
     const auto for_each_piece = [&](auto work) {
         tiles.for_each_doubtful([&](matmul::Corner corner) { work({corner, 0, steps}); });
     };
-    wide::run(o, b, for_each_piece, [&](const matmul::Piece &piece) { return window_on_c(o, piece.corner); });
+    wide::run<true>(o, b, for_each_piece,
+                    [&](const matmul::Piece &piece) { return window_on_c(o, piece.corner); });
 #endif
 }
 
