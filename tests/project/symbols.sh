@@ -10,5 +10,4 @@ in_both=$(comm -12 <(functions "$1") <(functions "$2") | { grep -vE '^([a-z ]+[&
 
 # A std::ifstream calls one of these, by the version of the C++ library, and a missing file must be noticed in both.
 nm --dynamic --defined-only "$PMPP_BENCH" >exported
-matches exported ' T fopen$'
-matches exported ' T fopen64$'
+[[ $(grep -cE ' T fopen(64)?$' exported) == 2 ]] || die "the program must export fopen and fopen64"
