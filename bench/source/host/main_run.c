@@ -285,8 +285,7 @@ bool main_run(const Examination *exam, const Invocation *invocation, MainRun *ru
         for (int i = 0; i < recording->array_count && i < MAX_ARRAYS; i++) {
             const RecordedArray *array = &recording->arrays[i];
             run->largest_words[i] = array->largest_word;
-            run->lengths[i] =
-                array->bytes / (array->element_bytes > 0 ? array->element_bytes : (int)sizeof(int));
+            run->lengths[i] = array->bytes / element_bytes_of(array);
         }
         /* A kernel may loop for ever on our inputs, so the runs that judge values get time in proportion to
          * this one. */

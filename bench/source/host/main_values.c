@@ -243,8 +243,7 @@ static int64_t listed_entries(const Recording *recording, const RecordedLaunch *
         for (int i = 0; i < recording->array_count; i++) {
             const RecordedArray *it = &recording->arrays[i];
             arrays += launch->arrays & array_bit(i) && !it->is_changed && it->uploaded_bytes > 0 &&
-                      it->uploaded_bytes == launch->integers[n] * (it->element_bytes > 0 ? it->element_bytes
-                                                                                         : (int)sizeof(int));
+                      it->uploaded_bytes == launch->integers[n] * element_bytes_of(it);
         }
         if (arrays >= COO_ARRAYS)
             return launch->integers[n];

@@ -191,8 +191,8 @@ static void find_sides(Matcher *matcher) {
     matcher->passed_count = matcher->side_count;
     for (int i = 0; i < matcher->recording->array_count; i++) {
         const RecordedArray *array = &matcher->recording->arrays[i];
-        const int64_t elements = (array->uploaded_bytes > 0 ? array->uploaded_bytes : array->bytes) /
-                                 (array->element_bytes > 0 ? array->element_bytes : 4);
+        const int64_t elements =
+            (array->uploaded_bytes > 0 ? array->uploaded_bytes : array->bytes) / element_bytes_of(array);
         const int64_t root =
             llround(pow((double)elements, matcher->workload->axes[2] == PB_NO_AXIS ? 1.0 / 2 : 1.0 / 3));
         if (computation->arrays & array_bit(i))
@@ -224,8 +224,8 @@ static void learn_from_launches(ProblemSearch *search, const Recording *recordin
     for (const RecordedArray *it = recording->arrays; it < recording->arrays + recording->array_count; it++) {
         if (!(computation->arrays & array_bit((int)(it - recording->arrays))))
             continue;
-        const int64_t elements = (it->uploaded_bytes > 0 ? it->uploaded_bytes : it->bytes) /
-                                 (it->element_bytes > 0 ? it->element_bytes : 4),
+        const int64_t elements =
+                          (it->uploaded_bytes > 0 ? it->uploaded_bytes : it->bytes) / element_bytes_of(it),
                       root = llround(sqrt((double)elements));
         *PUSH(search->arena, numbers, count) = (NamedNumber){NULL, elements};
         if (root * root == elements)

@@ -34,10 +34,6 @@ void own_results_launching(Recorder *recorder, const RecordedLaunch *launch) {
     }
 }
 
-static int element_bytes_of(const RecordedArray *array) {
-    return array->element_bytes > 0 ? array->element_bytes : (int)sizeof(int);
-}
-
 /* Any number that no `int` holds becomes INT32_MAX, and an unsigned integer's largest becomes -1. */
 static int as_int(const RecordedArray *array, const unsigned char *base, int64_t i) {
     const int bytes = element_bytes_of(array);

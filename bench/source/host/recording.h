@@ -36,6 +36,11 @@ typedef struct RecordedArray {
     bool is_changed;     /* a launch or a copy within the device changed it */
 } RecordedArray;
 
+/* An array whose type no kernel's parameter shows is taken to hold ints. */
+static inline int element_bytes_of(const RecordedArray *array) {
+    return array->element_bytes > 0 ? array->element_bytes : (int)sizeof(int);
+}
+
 /* A launch, or a copy within the device, whose `kernel` is empty. When the table is full, its last record
  * stands for all later launches too. */
 typedef struct RecordedLaunch {
