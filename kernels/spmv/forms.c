@@ -40,7 +40,8 @@ static const PbRelated related[] = {
     {0},
 };
 
-/* A vector of ones follows the matrix, unless the text is of a kind that is read to its end. */
+/* The formats in which a program that reads its matrix is given one. Most end with the vector x, as ones. A
+ * format that a program reads until the file ends has no x, which would be taken for more entries. */
 static const PbInputText input_texts[] = {
     {"a dense matrix", "$n $n\n<r<c$x >\n><r1 1\n>", false, NULL},
     {"a dense matrix", "$n\n<r<c$x >\n><r1 1\n>", false, NULL},

@@ -185,7 +185,8 @@ static bool repeats(const Suspect *suspect, const Suspect *told) {
     if (is_race(suspect) != is_race(told))
         return is_race(told) && strcmp(suspect->place.array, told->place.array) == 0 &&
                (same_line(&a[1], &b[0]) || same_line(&a[1], &b[1]));
-    /* The reads that lead to two such stores have only warned, and calling them harmless would mislead. */
+    /* When two stores of one value fail, the racing reads that led to them are not reported as well. Their
+     * warning would call them harmless. */
     if (told->kind == SUSPECT_SAME_VALUE && told->fails && suspect->kind == SUSPECT_RACING_READ &&
         !suspect->fails)
         return strcmp(suspect->place.array, told->place.array) == 0;
