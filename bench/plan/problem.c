@@ -59,6 +59,40 @@ static bool read_axis(Reader *reader, const cJSON *values, const PbParam *param,
     return read_nonempty(reader, values);
 }
 
+/* Whether the workload takes each value of each parameter, beside the first values of the others. */
+static bool takes_every_value(const Sweep *sweep) {
+    const PbWorkload *workload = sweep->workload;
+    PbProblem first = problem_default(workload);
+    for (int i = 0; i < workload->param_count; i++)
+        first.param[i] = sweep->params[i].values[0];
+    bool takes = true;
+    for (int i = 0; i < workload->param_count; i++)
+        for (size_t v = 0; v < sweep->params[i].count && workload->validate; v++) {
+            PbProblem problem = first;
+            PbMessage why;
+            problem.param[i] = sweep->params[i].values[v];
+            takes &= workload->validate(workload, &problem, &why);
+        }
+    return takes;
+}
+
+/* A byte cannot select one of 4,096 bins. So a `dtype` that is not given is the first that suits the other
+ * parameters. */
+static void choose_dtype(Sweep *sweep) {
+    for (int i = 0; i < sweep->workload->param_count && !sweep->declaration; i++) {
+        const PbParam *param = &sweep->workload->params[i];
+        PbValue *value = sweep->params[i].values;
+        if (sweep->params[i].given || param->kind != PB_CHOICE || !text_equal(param->name, "dtype"))
+            continue;
+        for (int choice = 0; param->choices[choice] && !takes_every_value(sweep); choice++) {
+            value->number = choice;
+            text_copy(value->text, sizeof value->text, param->choices[choice]);
+        }
+        if (!takes_every_value(sweep))
+            *value = param->fallback;
+    }
+}
+
 bool read_params(Reader *reader, const cJSON *params, Sweep *sweep) {
     const PbWorkload *workload = sweep->workload;
     for (int i = 0; i < workload->param_count; i++)
@@ -77,6 +111,7 @@ bool read_params(Reader *reader, const cJSON *params, Sweep *sweep) {
         if (!read_axis(reader, member, &workload->params[index], &sweep->params[index]))
             return false;
     }
+    choose_dtype(sweep);
     return true;
 }
 
