@@ -52,6 +52,9 @@ typedef struct PbRelated {
     const char *settings;
     const char *description; /* completes "It computes ...": "an exclusive scan" */
     const char *when;        /* NULL, or settings that the problem must have already */
+    const char
+        *signs; /* NULL, or tokens of which one in a kernel makes this problem likelier than the default */
+    const char *never_compared; /* NULL, or tokens with which no kernel for this problem makes a comparison */
 } PbRelated;
 
 /* One of a program's arrays in device memory, converted to integers. */
@@ -204,6 +207,7 @@ typedef struct PbForms {
     const PbStepLoop *step_loop;
     /* Numbers that may come beside those of any signature, such as the output's width. */
     const PbNamedArgument *other_numbers;
+    const char *cap; /* the parameter that limits each output, which a second kernel may see to */
 } PbForms;
 
 /* Whether every index lies from 0 to `most`; and with `ascending`, whether none is less than the one before.

@@ -145,7 +145,12 @@ void program_explain_lack(Error *error, bool nvcc_accepts) {
     first += strlen("error: ");
     char *message = text_format("%.*s%s", (int)strcspn(first, "\n"), first,
                                 first - strlen("error: ") == assembler ? " (asm)" : "");
-    explain(error, place, message, nvcc_accepts);
+    /* Where CUDA's headers lie among the system's, a library's header brings them in, and they clash with
+     * ours. */
+    char *includers =
+        text_format("%.*s", strstr(place, "/include/") ? (int)(line - error->message) : 0, error->message);
+    explain(error, part_of_header(includers) ? includers : place, message, nvcc_accepts);
+    free(includers);
     free(message);
     free(place);
 }

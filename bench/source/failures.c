@@ -25,17 +25,19 @@ bool failure_is_in_doubt(const Variant *variant) {
 }
 
 /* Whether the host function `name` in the kernel's file passed at least one case and failed none. With `name`
- * NULL, all of the file's host code is considered. */
+ * NULL, `main` and every entry function are considered. Another kernel that is right says nothing of this
+ * one. */
 static bool host_code_passes(const Plan *plan, const ResultIndex *index, const Variant *kernel,
                              const char *name) {
-    char *idea = name ? text_format("the whole of %s", name) : NULL;
+    char *idea = name ? text_format(IDEA_OF_HOST_CODE "of %s", name) : NULL;
     bool passed = false, failed = false;
     for (const Group *group = plan->groups; group < plan->groups + plan->group_count; group++)
         for (const Case *it = group->cases; it < group->cases + group->case_count; it++) {
             const Variant *variant = it->variant;
-            const bool is_its = variant->flags & VARIANT_RUNS_HOST_CODE && !failure_is_in_doubt(variant) &&
-                                text_equal(variant->source, kernel->source) &&
-                                (!idea || text_equal(variant->idea, idea));
+            const bool is_its =
+                variant->flags & VARIANT_RUNS_HOST_CODE && !failure_is_in_doubt(variant) &&
+                text_equal(variant->source, kernel->source) &&
+                (idea ? text_equal(variant->idea, idea) : text_starts_with(variant->idea, IDEA_OF_HOST_CODE));
             const Result *result = is_its ? result_index_find(index, it->id) : NULL;
             passed |= result && result->status == STATUS_OK;
             failed |= result && status_is_failure(result->status);

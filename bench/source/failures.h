@@ -6,6 +6,9 @@
 #include "bench/model/results.h"
 #include "bench/model/variant_terms.h"
 
+/* How the `idea` of a variant begins if it runs `main` or an entry function. */
+#define IDEA_OF_HOST_CODE "the whole "
+
 /* The reasons why a variant's failure may not count. Each member may be NULL. */
 typedef struct FailureTerms {
     const char *doubt;  /* what was guessed: a failure is then `not_checked` */

@@ -37,7 +37,7 @@ static void add_main(VariantBuilder *builder) {
                            builder, sweep_of_problem(builder->submission->sweep, &host->main_problem), "main")
                            ->sweep.variants;
     variant->flags |= PB_OWN_BLOCK | VARIANT_RUNS_HOST_CODE;
-    variant->idea = xstrdup("the whole program");
+    variant->idea = xstrdup(IDEA_OF_HOST_CODE "program");
     variant->command = builder_command(builder, NULL, NULL);
     variant_set_verdict(variant, &host->main);
     Text notes = {0};
@@ -140,8 +140,8 @@ void builder_add_entry(VariantBuilder *builder, Unit *unit, const ExaminedEntry 
     else
         pending->source = xstrdup(code.source);
     pending->may_decline = it->binding.symbol_buffer == 0;
-    variant->idea =
-        text_printable(it->kernel ? it->name : arena_format(builder->arena, "the whole of %s", it->name));
+    variant->idea = text_printable(
+        it->kernel ? it->name : arena_format(builder->arena, IDEA_OF_HOST_CODE "of %s", it->name));
     variant->command =
         it->kernel ? builder_command(builder, "--kernel", label)
                    : builder_command(builder, "--entry", submission->request->entry ? NULL : it->name);
@@ -185,6 +185,9 @@ void builder_add_main(VariantBuilder *builder) {
             const char *line = strsep(&rest, "\n");
             if (text_starts_with(line, "Tested: "))
                 text_set(notes, "%s\nProgram: %s.", *notes, line + strlen("Tested: "));
+            else if (text_starts_with(line, "Also tried: "))
+                text_set(notes, "%s\nProgram: It is also right at %s.", *notes,
+                         line + strlen("Also tried: "));
             else if (text_starts_with(line, "Warning: ") || text_starts_with(line, "Note: "))
                 text_set(notes, "%s\n%s", *notes, line);
         }

@@ -122,7 +122,7 @@ Sweep sweep_for_entry(const Sweep *sweep, const Binding *binding, int64_t longes
     Sweep copy = sweep_copy(&bare);
     const PbWorkload *workload = copy.workload;
     for (int i = 0; i < workload->param_count; i++)
-        if (!copy.params[i].given)
+        if (!copy.params[i].given || text_equal(workload->params[i].name, pb_forms_of(workload)->cap))
             copy.params[i].values[0] = binding->problem.param[i];
     if (copy.sizes_given || workload->fixed_data)
         return copy;

@@ -160,6 +160,10 @@ static bool can_be_swept(const VariantBuilder *builder, const ExaminedEntry *it)
            !launch->has_sections && !it->is_step && it->binding.rules[1].pinned == 0;
 }
 
+static bool seems_another_job(const Examination *host, const ExaminedEntry *it) {
+    return it->doubt && !it->is_version && name_suits_workload(it->name, host->sweep->workload) <= 0;
+}
+
 static void add_launched_kernels(VariantBuilder *builder, Unit *unit) {
     const Examination *host = &builder->host;
     const Submission *submission = builder->submission;
@@ -180,8 +184,7 @@ static void add_launched_kernels(VariantBuilder *builder, Unit *unit) {
             inferred.symbols.problem = it->binding.problem;
             memset(inferred.learnt, true, sizeof inferred.learnt);
             builder_add_kernel(builder, &inferred);
-        } else if (!it->question && !(one_is_right && it->doubt &&
-                                      name_suits_workload(it->name, submission->sweep->workload) <= 0)) {
+        } else if (!it->question && !(one_is_right && seems_another_job(host, it))) {
             builder_add_entry(builder, unit, it, label);
         }
     }
@@ -204,7 +207,7 @@ static void note_unjudged_kernels(VariantBuilder *builder, Inferences chosen) {
         one_is_right |= !host->bare_kernels[i].question && host->bare_kernels[i].pilot.score > RIGHT_NOWHERE;
     for (size_t i = 0; i < host->bare_kernel_count && one_is_right; i++) {
         const ExaminedEntry *it = &host->bare_kernels[i];
-        if (it->question && !examination_launch_of(host, it->kernel))
+        if ((it->question || seems_another_job(host, it)) && !examination_launch_of(host, it->kernel))
             *PUSH(builder->arena, host->untested, host->untested_count) = arena_format(
                 builder->arena, "The kernel %s was not judged%s.", it->name,
                 host->main.status == STATUS_OK ? ", and had no part in the result of `main`" : "");

@@ -17,7 +17,7 @@ static const PbSignature signatures[] = {
 };
 
 static const PbRelated related[] = {
-    {"format=coo", "the search of a graph that is given as a list of edges", NULL}, {0}};
+    {"format=coo", .description = "the search of a graph that is given as a list of edges"}, {0}};
 
 static const PbInputText input_texts[] = {
     {"a list of edges", "$n $m\n<e$u $v\n><r$s\n>", true, NULL},

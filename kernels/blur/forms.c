@@ -33,7 +33,7 @@ static const PbFixedParam fixed_params[] = {
 
 static const PbRelated related[] = {
     {"channels=4 alpha=opaque",
-     "the blur of an opaque picture, whose fourth channel it copies or sets to 255", NULL},
+     .description = "the blur of an opaque picture, whose fourth channel it copies or sets to 255"},
     {0},
 };
 

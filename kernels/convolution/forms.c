@@ -72,11 +72,11 @@ static const PbFixedParam fixed_params[] = {
 };
 
 static const PbRelated related[] = {
-    {"dims=1", "a 1-D convolution", NULL},
-    {"border=valid", "the convolution with a valid border", NULL},
-    {"dims=1 border=valid", "a 1-D convolution with a valid border", NULL},
-    {"border=clamp", "the convolution whose border repeats the nearest cell", NULL},
-    {"dims=1 border=clamp", "a 1-D convolution whose border repeats the nearest cell", NULL},
+    {"dims=1", .description = "a 1-D convolution"},
+    {"border=valid", .description = "the convolution with a valid border"},
+    {"dims=1 border=valid", .description = "a 1-D convolution with a valid border"},
+    {"border=clamp", .description = "the convolution whose border repeats the nearest cell"},
+    {"dims=1 border=clamp", .description = "a 1-D convolution whose border repeats the nearest cell"},
     {0},
 };
 

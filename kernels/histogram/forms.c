@@ -34,10 +34,18 @@ static const PbFixedParam fixed_params[] = {
     {0},
 };
 
+/* A kernel that tests whether a character is a letter must get that test right. */
+#define FIRST_LETTER "'a' 97"
+#define ENDS_OF_ALPHABET "0 25 26 'z' 122 " FIRST_LETTER
+
 static const PbRelated related[] = {
+    {"bins=7 first=97 width=4 span=26", "the counts of a text of letters alone, in bins of four",
+     .signs = FIRST_LETTER, .never_compared = ENDS_OF_ALPHABET},
+    {"bins=26 first=97", "the count of each letter in a text of letters alone", .signs = FIRST_LETTER,
+     .never_compared = ENDS_OF_ALPHABET},
     {"bins=7 first=97 width=4 span=26 outside=ignored", "the counts of the letters a to z, in bins of four",
-     NULL},
-    {"bins=26 first=97 outside=ignored", "the count of each letter from a to z", NULL},
+     .signs = FIRST_LETTER},
+    {"bins=26 first=97 outside=ignored", "the count of each letter from a to z", .signs = FIRST_LETTER},
     {0},
 };
 
@@ -49,6 +57,7 @@ const PbForms pb_forms_histogram = {
     .buffer_words = {"data buffer text", "histo histogram hist bins"},
     .fixed_params = fixed_params,
     .related = related,
+    .cap = "saturate",
     .other_values = {"bins=7", "bins=200"},
     .output_starts_at_zero = true,
     .may_have_private_copies = true,

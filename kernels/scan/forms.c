@@ -8,7 +8,7 @@ static const PbSignature signatures[] = {
 };
 
 static const PbRelated related[] = {
-    {"kind=exclusive", "an exclusive scan", NULL},
+    {"kind=exclusive", .description = "an exclusive scan"},
     {0},
 };
 

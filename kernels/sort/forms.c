@@ -8,7 +8,7 @@ static const PbSignature signatures[] = {
 };
 
 static const PbRelated related[] = {
-    {"bits=31", "the order of keys that are never negative", "dtype=i32"},
+    {"bits=31", "the order of keys that are never negative", .when = "dtype=i32"},
     {0},
 };
 

@@ -37,10 +37,12 @@ static const PbSignature signatures[] = {
 };
 
 static const PbRelated related[] = {
-    {"format=coo", "the product of a matrix that is given as COO", "format=csr"},
-    {"format=ell", "the product of a matrix that is given as ELL", "format=csr"},
-    {"format=ell_rows", "the product of a matrix that is given as ELL, one row after another", "format=ell"},
-    {"format=ell_rows", "the product of a matrix that is given as ELL, one row after another", "format=csr"},
+    {"format=coo", "the product of a matrix that is given as COO", .when = "format=csr"},
+    {"format=ell", "the product of a matrix that is given as ELL", .when = "format=csr"},
+    {"format=ell_rows", "the product of a matrix that is given as ELL, one row after another",
+     .when = "format=ell"},
+    {"format=ell_rows", "the product of a matrix that is given as ELL, one row after another",
+     .when = "format=csr"},
     {0},
 };
 

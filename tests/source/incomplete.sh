@@ -148,3 +148,22 @@ CU
 expect 0 check project/tests/week/add.cu --as vecadd --device cpu
 rm project/src/headers/step.h
 expect 1 check project/tests/week/add.cu --as vecadd --device cpu && has out 'step.h'
+
+# A course's main.cu includes its learner's kernel.cu, after the header that the kernel needs.
+mkdir lab
+printf '#define SIDE 3\nstruct Matrix { int width, height; float *elements; };\n' >lab/support.h
+cat >lab/kernel.cu <<'CU'
+__constant__ float mask[SIDE][SIDE];
+__global__ void convolution(Matrix in, Matrix out) {
+    const int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+    float sum = 0;
+    for (int i = -1; i <= 1; i++)
+        for (int j = -1; j <= 1; j++)
+            if (y + i >= 0 && y + i < in.height && x + j >= 0 && x + j < in.width)
+                sum += mask[i + 1][j + 1] * in.elements[(y + i) * in.width + x + j];
+    if (x < out.width && y < out.height) out.elements[y * out.width + x] = sum;
+}
+CU
+expect 1 check lab/kernel.cu --as convolution --device cpu && has out SIDE
+printf '#include "support.h"\n#include "kernel.cu"\nint main() {}\n' >lab/main.cu
+expect 0 check lab/kernel.cu --as convolution --device cpu && has out "the output's width"

@@ -42,7 +42,9 @@ HostCodeEnd host_code_call(const Work *work, const Dataset *dataset, const Runti
         return HOST_CODE_NEEDS_GPU;
     if (call.accepted && !failure)
         return HOST_CODE_RETURNED;
-    if (report->launches == 0 && report->finding_count == (failure && failure->kind == FINDING_HOST_ASSERT))
+    const bool has_complained = !failure && text_equal(call.why.text, PB_DECLINED);
+    if ((report->launches == 0 || has_complained) &&
+        report->finding_count == (failure && failure->kind == FINDING_HOST_ASSERT))
         return HOST_CODE_DECLINED;
     if (!failure && report->finding_count > 0) /* it noticed an error, and gave up */
         report->findings[report->finding_count - 1].severity = SEVERITY_FAILURE;

@@ -222,7 +222,7 @@ bool pb_call_entry(const PbLaunch *launch, PbMessage *why, bool keeps_memory, bo
     const bool was_refused = error == cudaErrorInvalidValue || error == cudaErrorInvalidConfiguration;
     if (!(may_launch_nothing && was_refused && !gave_up) && !pb_cuda_ok(error, why))
         return false;
-    if ((gave_up || pb_has_complained) && pb_queue.launches == 0)
+    if (pb_has_complained || (gave_up && pb_queue.launches == 0))
         return pb_refuse(why, PB_DECLINED);
     return !gave_up || pb_refuse(why, "the function called exit(), failed an assert or threw an exception");
 }

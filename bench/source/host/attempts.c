@@ -3,6 +3,7 @@
 #include "bench/source/describe.h"
 #include "bench/source/host/calls.h"
 #include "bench/source/host/examination.h"
+#include "bench/source/host/written_launch.h"
 #include "bench/source/module/copy.h"
 
 enum { LONG_SECTION = 2048 };
@@ -26,8 +27,12 @@ static Attempt *attempts_of(const Examination *exam, const Entry *entry, size_t 
     Arena *arena = exam->unit->arena;
     ProblemChoices *choices = arena_alloc(arena, entry->binding_count * sizeof *choices);
     for (size_t b = 0; b < entry->binding_count; b++) {
-        ProblemSearch search = {arena, exam->sweep, entry->bindings[b].problem, .numbers = exam->numbers,
-                                .number_count = exam->number_count};
+        ProblemSearch search = {arena,
+                                exam->sweep,
+                                entry->bindings[b].problem,
+                                .numbers = exam->numbers,
+                                .number_count = exam->number_count,
+                                .unit = exam->unit};
         for (int i = 0; i < exam->sweep->workload->param_count; i++)
             search.is_settled[i] =
                 binding_passes(entry, &entry->bindings[b], i) && !entry->bindings[b].signature;
@@ -116,7 +121,8 @@ static bool gets_unset_output(const Entry *entry, const Binding *binding) {
     const Argument *output = entry->kernel && binding->clears_output && !entry->request->launch.zero_output
                                  ? binding_output(entry, binding)
                                  : NULL;
-    return output && !output->owner && launch_passes_fresh_memory(entry->unit, entry->name, output->position);
+    return output && !output->owner &&
+           launch_passes_fresh_memory(entry->unit, entry->function, output->position);
 }
 
 static const Token *first_undefined(const Entry *entry) {

@@ -1,6 +1,7 @@
 /* Chooses the kernels whose launch is found by trial, and says when a failure of one proves nothing. */
 #include "bench/source/host/calls.h"
 #include "bench/source/host/examination.h"
+#include "bench/source/host/written_launch.h"
 #include "bench/source/infer/probe.h"
 #include "bench/source/infer/steps.h"
 
@@ -64,6 +65,35 @@ static int64_t size_as_constant(const Examination *exam, const Inference *kernel
     return 0;
 }
 
+/* Whether `main` does the whole job with one launch of the kernel, on a grid that would grow with the size.
+ */
+static bool is_meant_for_any_size(const Examination *exam, const Entry *entry) {
+    const LaunchedKernel *launched = examination_launch_of(exam, entry->kernel);
+    return launched && launched->own.blocks > 0 && launched->own.block.x > 0 && entry->own_size == 0 &&
+           launch_divides_its_size(exam->unit, entry->function);
+}
+
+static bool mentions_number(const Inference *kernel, double number) {
+    bool mentions = false, is_real;
+    for (const Token *token = kernel->kernel->body.begin; token < kernel->kernel->body.end; token++)
+        mentions |= token->kind == TOKEN_NUMBER && token_number(token, &is_real) == number;
+    FOR_EACH_OPERAND(it, kernel)
+    mentions |= it->own_value == number;
+    return mentions;
+}
+
+/* One kernel may count, and another cap the counts. The first is then judged without the cap. */
+static PbProblem problem_of_kernel(const Examination *exam, const Inference *kernel) {
+    const PbWorkload *workload = exam->sweep->workload;
+    const int cap = param_named(workload, pb_forms_of(workload)->cap);
+    PbProblem problem = exam->problem;
+    for (size_t i = 0; i < exam->inference_count && cap != NONE; i++)
+        if (mentions_number(&exam->inferences[i], problem.param[cap].number) &&
+            !mentions_number(kernel, problem.param[cap].number))
+            problem.param[cap] = workload->params[cap].fallback;
+    return problem;
+}
+
 Entry *bare_kernels_find(Examination *exam, size_t *count) {
     Entry *all = NULL;
     *count = 0;
@@ -87,14 +117,15 @@ Entry *bare_kernels_find(Examination *exam, size_t *count) {
                        .kernel = inferred,
                        .observed_block = launched ? launched->own.block : (PbDim3){0},
                        .own_size = size_as_constant(exam, inferred)};
-        /* A job that usually takes many launches may take one, if the file has no other kernel and no other
-         * verdict. */
+        /* A job that usually takes many launches may take one, if `main` shows that, or if the file has no
+         * other kernel and no other verdict. */
         const bool iterates = pb_forms_of(exam->sweep->workload)->iterates;
         const bool takes_steps =
             pb_forms_of(exam->sweep->workload)->step_loop && exam->entry_count == 0 && !launched;
-        if (!iterates || takes_steps ||
+        const PbProblem problem = problem_of_kernel(exam, inferred);
+        if (!iterates || takes_steps || is_meant_for_any_size(exam, &entry) ||
             (exam->inference_count == 1 && exam->main.status == STATUS_SKIPPED && exam->entry_count == 0))
-            entry_bind_any_layout(&entry, &exam->problem);
+            entry_bind_any_layout(&entry, &problem);
         if (iterates && entry.binding_count == 0)
             entry.question = takes_several_launches;
         *PUSH(exam->unit->arena, all, *count) = entry;
@@ -102,30 +133,41 @@ Entry *bare_kernels_find(Examination *exam, size_t *count) {
     return all;
 }
 
-/* Whether some host function names both this kernel and another one. */
+/* Whether some host function launches both this kernel and another one, with other arguments. */
 static bool is_launched_with_another(const Examination *exam, const Inference *kernel) {
     const Declarations *all = &exam->unit->declarations;
     for (const Declaration *it = all->items; it < all->items + all->count; it++)
-        for (size_t i = 0;
-             is_host_function(it) && span_find(it->body, kernel->name) && i < exam->inference_count; i++)
-            if (&exam->inferences[i] != kernel && span_find(it->body, exam->inferences[i].name))
+        for (const Inference *other = exam->inferences;
+             is_host_function(it) && span_find(it->body, kernel->name) &&
+             other < exam->inferences + exam->inference_count;
+             other++)
+            if (other != kernel && span_find(it->body, other->name) &&
+                !launches_pass_the_same(exam->unit, kernel->kernel, other->kernel))
                 return true;
     return false;
 }
 
-/* Learners keep earlier versions of a kernel in the file, and run only the latest. A kernel is taken for such
- * a version, and not for a step, if it is named for the job, has the parameters of another, and works alone.
- */
+/* Learners keep several versions of a kernel in one file. A kernel is taken for such a version, and not for a
+ * step, if it works alone and has the parameters of another. It must be named for the job, or else begin with
+ * the same word as that other kernel, which must be right. */
 static bool is_spare_version(const Examination *exam, const Inference *kernel) {
+    const PbWorkload *workload = exam->sweep->workload;
+    Arena *arena = exam->unit->arena;
     bool has_twin = false;
     for (const Inference *other = exam->inferences; other < exam->inferences + exam->inference_count; other++)
-        has_twin |= other != kernel && have_same_parameters(exam->unit->arena, other->kernel, kernel->kernel);
+        has_twin |= other != kernel && have_same_parameters(arena, other->kernel, kernel->kernel) &&
+                    name_suits_workload(kernel->name, workload) > 0;
+    for (const ExaminedEntry *it = exam->bare_kernels; it < exam->bare_kernels + exam->bare_kernel_count;
+         it++)
+        has_twin |= it->kernel != kernel && it->pilot.score > RIGHT_NOWHERE &&
+                    !pb_forms_of(workload)->section &&
+                    have_same_parameters(arena, it->kernel->kernel, kernel->kernel) &&
+                    name_suits_workload(it->name, workload) <= 0 &&
+                    strncmp(it->name, kernel->name, strcspn(it->name, "_") + 1) == 0;
     /* Only sums and pictures are commonly made in steps that have the same parameters. */
-    const PbWorkload *workload = exam->sweep->workload;
     const bool may_be_step = pb_forms_of(workload)->section || workload->axes[1] != PB_NO_AXIS;
     return has_twin && !(may_be_step && is_launched_with_another(exam, kernel)) &&
-           !examination_launch_of(exam, kernel) &&
-           name_suits_workload(kernel->name, exam->sweep->workload) > 0;
+           !examination_launch_of(exam, kernel);
 }
 
 /* Whether the kernel shows how it marks what it has not reached, as in `level[v] == -1`. */
@@ -173,27 +215,34 @@ static void weigh_step(const Examination *exam, const Entry *entries, size_t cou
         it->doubt = "the loop that launches it was a guess; an entry function such as `solve` would state it";
 }
 
-/* Whether the user gave a parameter that no built-in kernel supports, such as `saturate`. */
-static bool has_own_parameters(const Sweep *sweep) {
-    bool has = false;
-    for (int i = 0; i < sweep->workload->param_count; i++)
-        has |= sweep->workload->params[i].is_for_own_kernels && sweep->params[i].given;
-    return has;
+/* A kernel whose filter is initialised in the file, as a Gaussian's or Sobel's is, may scale the sum or take
+ * its magnitude. */
+static bool has_own_coefficients(const Entry *entry, const Binding *binding) {
+    const Declaration *filter = binding->symbol_buffer != NONE ? entry_symbol(entry) : NULL;
+    const Span body = entry->function->body;
+    bool reshapes_sum = span_find(body, "/= *= sqrt sqrtf abs fabs fabsf min max fminf fmaxf 255") != NULL;
+    for (const Token *token = body.begin; token < body.end; token++)
+        reshapes_sum |= is(token, "/") && !is(token + 1, "2");
+    return filter && span_find(filter->all, "=") && reshapes_sum;
 }
 
 bool bare_kernels_examine(Examination *exam, const Entry *entries, const BuiltModule *modules, size_t count,
                           Error *error) {
     Arena *arena = exam->unit->arena;
-    for (size_t i = 0; i < count; i++) {
-        ExaminedEntry *it = PUSH(arena, exam->bare_kernels, exam->bare_kernel_count);
-        if (!entry_examine(exam, &entries[i], &modules[i], it, error))
+    for (size_t i = 0; i < count; i++)
+        if (!entry_examine(exam, &entries[i], &modules[i],
+                           PUSH(arena, exam->bare_kernels, exam->bare_kernel_count), error))
             return false;
+    for (size_t i = 0; i < count; i++) {
+        ExaminedEntry *it = &exam->bare_kernels[i];
         if (entries[i].is_step && !it->question && !it->compile_error) {
             weigh_step(exam, entries, count, &entries[i], it);
             continue;
         }
         if (pb_forms_of(exam->sweep->workload)->iterates && !it->compile_error) {
-            it->question = it->pilot.score == RIGHT_NOWHERE ? takes_several_launches : NULL;
+            const bool is_one_launch =
+                entries[i].binding_count > 0 && is_meant_for_any_size(exam, &entries[i]);
+            it->question = it->pilot.score == RIGHT_NOWHERE && !is_one_launch ? takes_several_launches : NULL;
             it->doubt =
                 "it may be meant for some sizes only, or as one step; an entry function such as `solve` would show which";
         }
@@ -203,8 +252,6 @@ bool bare_kernels_examine(Examination *exam, const Entry *entries, const BuiltMo
         if (launched && launched->own.may_follow_size &&
             (exam->main_is_one_block || !span_find(entries[i].function->body, "blockIdx")))
             it->doubt = "`main` launches it as one block that follows the size, and it is judged as that";
-        else if (launched && launched->own.is_finished_later && has_own_parameters(exam->sweep))
-            it->doubt = "`main` finishes its output with another kernel";
         else if (has_other_size)
             it->doubt = "it has the program's own size as a constant, and may be meant for no other";
         /* A block that no GPU allows can only be the file's own. */
@@ -212,21 +259,24 @@ bool bare_kernels_examine(Examination *exam, const Entry *entries, const BuiltMo
             has_other_size || pb_volume(it->binding.launch.block) > MAX_THREADS)
             continue;
         const int suits = name_suits_workload(it->name, exam->sweep->workload);
+        const bool is_version = is_spare_version(exam, entries[i].kernel);
         if (buffer_count(exam->sweep, &it->binding.problem) > buffer_count(exam->sweep, &exam->problem))
             it->doubt = "the layout of its arrays was a guess";
         else if (exam->entry_count > 0 && !span_find(entries[i].function->body, ";"))
             it->doubt = "it is still empty";
         else if (!entry_block_is_known(&entries[i]))
             it->doubt = "its block was a guess; --only-block and --grid state its launch";
-        else if (suits < 0 && exam->request->kernel_count == 0)
+        else if (has_own_coefficients(&entries[i], &it->binding))
+            it->doubt = "it has a filter of its own, and may count on that filter's values";
+        else if (suits < 0 && exam->request->kernel_count == 0 && !is_version)
             it->doubt = arena_format(arena, "its name says that it does another job; --kernel %s judges it",
                                      it->name);
-        else if (!is_spare_version(exam, entries[i].kernel) &&
-                 !(entries[i].observed_block.x > 0 && entry_takes_any_grid(&entries[i])) &&
+        else if (!is_version && !(entries[i].observed_block.x > 0 && entry_takes_any_grid(&entries[i])) &&
                  (exam->main.status == STATUS_OK || exam->entry_count > 0 ||
                   (exam->inference_count > 1 && suits == 0) || exam->inferences->host->launch_count > 1))
             it->doubt =
                 "it may be one step of a job; an entry function such as `solve` would let the whole be tested";
+        it->is_version = is_version;
     }
     return true;
 }

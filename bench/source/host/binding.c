@@ -154,6 +154,18 @@ static const char *plain_formula(const Entry *entry, const Argument *parameter, 
     return param == NONE ? NULL : workload->params[param].name;
 }
 
+/* In `Matrix P`, the `width` beside the output's pointer is the output's, and never the filter's. */
+static const PbNamedArgument *other_number(const Search *search, const Binding *binding, Argument number) {
+    const Entry *entry = search->entry;
+    const Argument *output = binding_output(entry, binding);
+    const bool is_outputs = number.owner && output && output->position == number.position;
+    if (is_outputs)
+        number.member = arena_format(entry->unit->arena, "output_%s", number.member);
+    return is_outputs || search->takes_other_numbers
+               ? argument_by_name(pb_forms_of(entry->sweep->workload)->other_numbers, &number)
+               : NULL;
+}
+
 static void bind_numbers(Search *search, Binding binding) {
     const Entry *entry = search->entry;
     bool is_first_real = true;
@@ -167,9 +179,7 @@ static void bind_numbers(Search *search, Binding binding) {
             !span_find(entry->function->body, it->member))
             binding.arguments[i].formula = "1", binding.arguments[i].meaning = "a number that is not read";
         const PbNamedArgument *other =
-            search->takes_other_numbers && !binding.arguments[i].formula && !it->type.is_real
-                ? argument_by_name(pb_forms_of(entry->sweep->workload)->other_numbers, it)
-                : NULL;
+            binding.arguments[i].formula || it->type.is_real ? NULL : other_number(search, &binding, *it);
         if (other) {
             binding.arguments[i].formula = other->formula, binding.arguments[i].meaning = other->meaning;
             binding.guesses_settings |= other->is_guess;
@@ -311,7 +321,7 @@ const char *binding_describe(const Entry *entry, const Binding *binding) {
                  entry->is_on_host[i] ? " (in host memory)" : "");
     }
     if (binding->symbol_buffer != NONE)
-        text_add(&text, ", %s=%s", entry_symbol(entry), buffers[binding->symbol_buffer].name);
+        text_add(&text, ", %s=%s", entry_symbol(entry)->names[0]->text, buffers[binding->symbol_buffer].name);
     text_add(&text, "%s%s", binding->returns_output ? "; it returns the answer" : "",
              binding->clears_output ? "; the output is cleared first" : "");
     return arena_take(entry->unit->arena, &text);

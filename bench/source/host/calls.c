@@ -46,8 +46,7 @@ bool *declarations_reached(const Unit *unit, const Declaration *function) {
     return reached;
 }
 
-/* The argument at `position` of the list that begins at `first`, or an empty span. */
-static Span argument_at(const Token *first, int position) {
+Span argument_at(const Token *first, int position) {
     for (; position > 0 && is(skip_until(first, ","), ","); position--)
         first = skip_until(first, ",") + 1;
     return (Span){first, position > 0 ? first : skip_until(first, ",")};
@@ -65,8 +64,7 @@ static bool is_host_side_of_copy(const Token *call, const char *parameter) {
            span_find(argument_at(arguments.begin, 0), parameter);
 }
 
-/* The name of a function's parameter: its last word before any brackets or default. */
-static const char *parameter_name(const Declaration *function, int position) {
+const char *parameter_name_at(const Declaration *function, int position) {
     const Span parameter = argument_at(function->parameters.begin, position);
     const char *name = "";
     for (const Token *token = parameter.begin; token < parameter.end && !is_any(token, "[ ="); token++)
@@ -83,7 +81,7 @@ static bool holds_in_callee(const Unit *unit, const Token *call, const char *poi
         depth < MAX_CALL_DEPTH && is(call + 1, "(") ? host_function_named(unit, call->text) : NULL;
     for (int i = 0; callee && !span_is_empty(argument_at(call + 2, i)); i++)
         if (is(argument_at(call + 2, i).end - 1, pointer) &&
-            test(unit, callee, parameter_name(callee, i), depth + 1))
+            test(unit, callee, parameter_name_at(callee, i), depth + 1))
             return true;
     return false;
 }
@@ -127,72 +125,6 @@ static bool is_filled(const Unit *unit, const Declaration *function, const char 
 
 bool fills_before_use(const Unit *unit, const Declaration *function, const char *parameter) {
     return is_filled(unit, function, parameter, 0);
-}
-
-/* As in `cudaMalloc(&p, bytes)` or `cudaMalloc((void **)&p, bytes)`. */
-static bool is_being_allocated(const Token *name) {
-    for (const Token *token = name - 2; is(name - 1, "&"); token--)
-        if (!is_any(token, "( ) void * < > reinterpret_cast"))
-            return is(token, "cudaMalloc");
-    return false;
-}
-
-static bool is_fresh(Span before, const char *pointer) {
-    int declarations = 0, allocations = 0, mentions = 0;
-    for (const Token *token = before.begin; token < before.end; token++) {
-        if (!is(token, pointer))
-            continue;
-        mentions++;
-        allocations += is_being_allocated(token);
-        declarations +=
-            mentions == 1 && is(token - 1, "*") &&
-            (is_any(token + 1, "; ,") || (is(token + 1, "=") && is_any(token + 2, "NULL nullptr 0")));
-    }
-    return declarations == 1 && allocations > 0 && mentions == 1 + allocations;
-}
-
-/* The parts of `kernel<<<grid, block>>>(arguments)`. */
-typedef struct WrittenLaunch {
-    Span before;                            /* the code of the host function that precedes it */
-    const Token *configuration, *arguments; /* the first token of each list; NULL if there is no launch */
-} WrittenLaunch;
-
-static WrittenLaunch first_launch(const Unit *unit, const char *kernel) {
-    for (const Declaration *it = unit->declarations.items;
-         it < unit->declarations.items + unit->declarations.count; it++)
-        for (const Token *token = it->body.begin; is_host_function(it) && token < it->body.end; token++) {
-            if (!is(token, kernel) || !is(token + 1, "<<"))
-                continue;
-            const Token *open = token;
-            while (open < it->body.end && !(is(open, "(") && is(open - 1, ">") && is(open - 2, ">")))
-                open++;
-            if (open < it->body.end)
-                return (WrittenLaunch){{it->body.begin, token}, token + 3, open + 1};
-        }
-    return (WrittenLaunch){0};
-}
-
-bool launch_passes_fresh_memory(const Unit *unit, const char *kernel, int position) {
-    const WrittenLaunch launch = first_launch(unit, kernel);
-    const Span passed = launch.arguments ? argument_at(launch.arguments, position) : (Span){0};
-    return passed.begin && passed.end == passed.begin + 1 && is_fresh(launch.before, passed.begin->text);
-}
-
-bool launch_has_one_block(const Unit *unit, const char *kernel) {
-    const WrittenLaunch launch = first_launch(unit, kernel);
-    return launch.configuration && is(launch.configuration, "1") && is(launch.configuration + 1, ",");
-}
-
-bool launch_passes_its_block(const Unit *unit, const char *kernel) {
-    const WrittenLaunch launch = first_launch(unit, kernel);
-    const Token *block = launch.arguments ? skip_until(launch.configuration, ",") + 1 : NULL;
-    if (!block || block >= launch.arguments || !is_any(block + 1, ", >"))
-        return false;
-    for (int position = 0;; position++) {
-        const Span passed = argument_at(launch.arguments, position);
-        if (span_is_empty(passed) || (passed.end == passed.begin + 1 && is(passed.begin, block->text)))
-            return !span_is_empty(passed);
-    }
 }
 
 Span parameter_at(const Declaration *function, int position) {

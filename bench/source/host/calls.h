@@ -20,16 +20,11 @@ bool points_to_host(const Unit *unit, const Declaration *function, const char *p
  * first copy or launch. */
 bool fills_before_use(const Unit *unit, const Declaration *function, const char *parameter);
 
-/* Whether the file's first launch of the kernel passes, at this position, a local pointer that has come from
- * cudaMalloc and has had no other use. */
-bool launch_passes_fresh_memory(const Unit *unit, const char *kernel, int position);
+/* The argument at `position` of the list that begins at `first`, or an empty span. */
+Span argument_at(const Token *first, int position);
 
-/* Whether the file's first launch of the kernel is written as `<<<1, block>>>`. */
-bool launch_has_one_block(const Unit *unit, const char *kernel);
-
-/* Whether the file's first launch of the kernel passes its block as an argument too, as in
- * `scan<<<1, n>>>(in, out, n)`. */
-bool launch_passes_its_block(const Unit *unit, const char *kernel);
+/* The name of a function's parameter: its last word before any brackets or default. */
+const char *parameter_name_at(const Declaration *function, int position);
 
 /* The declaration of one parameter, such as `const CSRGraph &graph`. */
 Span parameter_at(const Declaration *function, int position);

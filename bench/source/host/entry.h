@@ -23,7 +23,7 @@ typedef struct KernelLaunch {
     PbDim3 block;      /* zero for a real entry function */
     int64_t tile[2];   /* the elements that a block covers along x and y; 0 along x for a single block */
     bool has_sections; /* each block's part is a problem of its own */
-    int way;           /* of the workload's PbStepLoop, if the kernel is a step */
+    int way;           /* which of a step's loops, or of a picture's sides along x, is meant */
 } KernelLaunch;
 
 /* One way to call the function. Several may be plausible, and a small trial picks among them. */
@@ -100,7 +100,7 @@ bool entry_block_is_known(const Entry *entry);
 /* Whether a bare kernel strides over its grid, and so should give one answer whatever the grid's size. */
 bool entry_takes_any_grid(const Entry *entry);
 /* The array in constant memory that the code reads and that its caller would fill, or NULL. */
-const char *entry_symbol(const Entry *entry);
+const Declaration *entry_symbol(const Entry *entry);
 
 /* pointers.c */
 /* Adds a binding, with no numbers yet, for each plausible way to give the pointers their buffers. */

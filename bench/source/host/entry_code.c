@@ -46,13 +46,15 @@ static void put_on_stream(Copy *copy, const Token *open) {
 
 static void adapt_host_function(Copy *copy, const Declaration *function, bool is_entry, bool is_queued) {
     const bool is_for_gpu = copy->unit->reading.arch > 0;
-    bool has_launched = false;
+    /* A complaint after the last launch is more likely the function's own test of its result. */
+    const Token *last_launch = function->body.end - 1;
+    for (const Token *token = function->body.begin; token < function->body.end; token++)
+        last_launch = is(token, "<<") && is(token + 1, "<") ? token : last_launch;
     for (const Token *token = function->body.begin; token < function->body.end; token++) {
         const bool is_launch = is(token, "<<") && is(token + 1, "<");
-        has_launched |= is_launch;
-        if (is(token, "return") && is_entry && !has_launched && is(token - 1, ";") &&
+        if (is(token, "return") && is_entry && is(token - 1, ";") &&
             follows_complaint(function->body.begin, token) && is(skip_until(token, ";") + 1, "}") &&
-            skip_until(token, ";") + 2 < function->body.end)
+            skip_until(token, ";") + 1 < last_launch)
             replace_token(copy, token, "pb_has_complained = true; return");
         if (is_launch && is_queued)
             put_on_stream(copy, token);
@@ -206,14 +208,21 @@ static const char *launch_text(const Entry *entry, const Binding *binding, int s
         return "";
     const char *items = pb_forms_of(workload)->work_items;
     const char *along_x = entry->is_step ? "steps.items()" : items ? items : workload->size_keys[0];
-    /* Either size may run along x, so the grid is square. Blocks that lie outside the data must do nothing
-     * anyway. */
-    if (launch->tile[1] > 0)
-        along_x = arena_format(entry->unit->arena, "pb_max(%s, %s)", along_x, workload->size_keys[1]);
+    const char *along_y = along_x;
+    if (launch->tile[1] > 0 && workload->size_count == 1) {
+        /* The kernel takes the one size as a picture's two sides, and `way` says which runs along x. */
+        along_x = binding->signature->numbers[launch->way].formula;
+        along_y = binding->signature->numbers[1 - launch->way].formula;
+    } else if (launch->tile[1] > 0) {
+        /* Either size may run along x, so the grid is square. Blocks that lie outside the data must do
+         * nothing anyway. */
+        along_x = along_y =
+            arena_format(entry->unit->arena, "pb_max(%s, %s)", along_x, workload->size_keys[1]);
+    }
     return arena_format(entry->unit->arena,
                         "<<<dim3(pb_blocks(%s, %" PRId64 "), pb_blocks(%s, %" PRId64 ")), dim3(%" PRId64
                         ", %" PRId64 "), %d%s>>>",
-                        along_x, launch->tile[0], along_x, launch->tile[1], launch->block.x, launch->block.y,
+                        along_x, launch->tile[0], along_y, launch->tile[1], launch->block.x, launch->block.y,
                         shared_bytes, entry->unit->reading.arch > 0 ? ", pb_launch_stream()" : "");
 }
 
@@ -287,7 +296,7 @@ static void add_call(Text *text, const Entry *entry, const Binding *binding, Cal
     CallText call = {0};
     if (binding->symbol_buffer != NONE)
         text_add(&call.before, "        if (!pb_fill_symbol(launch, ::%s, %d))\n            return;\n",
-                 entry_symbol(entry), binding->symbol_buffer);
+                 entry_symbol(entry)->names[0]->text, binding->symbol_buffer);
     for (int position = 0; position < entry->position_count; position++) {
         text_add(&call.arguments, "%s", position > 0 ? ", " : "");
         add_argument(&call, entry, binding, position);

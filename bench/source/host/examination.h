@@ -10,9 +10,8 @@ typedef struct OwnLaunch {
     /* The first three are set only if that one launch did the whole job rightly. */
     int64_t blocks;
     PbProblem problem;
-    bool may_follow_size;   /* its one block is sized as in `<<<1, n>>>`, or may be if the size was ours */
-    bool is_finished_later; /* another kernel then works on its output alone, as to cap the counts */
-    PbDim3 block;           /* zero if the size was ours, since the block may follow from it */
+    bool may_follow_size; /* its one block is sized as in `<<<1, n>>>`, or may be if the size was ours */
+    PbDim3 block;         /* zero if the size was ours, since the block may follow from it */
 } OwnLaunch;
 
 /* A kernel that host code was seen to launch. */
@@ -40,7 +39,8 @@ typedef struct ExaminedEntry {
     bool takes_any_channels;     /* a kernel of the file loops over as many channels as it is told */
     bool has_filter_of_one_size; /* the filter's array has rows that suit the chosen radius alone */
     bool is_first_binding;
-    Unit *completed;       /* the completed file, if it was built from that; or NULL */
+    bool is_version; /* a bare kernel that fails, and that is another version of one of the file's kernels */
+    Unit *completed; /* the completed file, if it was built from that; or NULL */
     const char *not_built; /* why the CPU device could not build it, or NULL */
 } ExaminedEntry;
 

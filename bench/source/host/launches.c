@@ -3,6 +3,7 @@
  * finds out which. */
 #include "bench/source/host/calls.h"
 #include "bench/source/host/entry.h"
+#include "bench/source/host/written_launch.h"
 #include "bench/source/infer/probe.h"
 #include "reference/numbers.h"
 
@@ -30,20 +31,23 @@ static bool names_member(const Inference *inferred, const char *variable, const 
     return false;
 }
 
-const char *entry_symbol(const Entry *entry) {
+const Declaration *entry_symbol(const Entry *entry) {
     const bool *reached = declarations_reached(entry->unit, entry->function);
     const Declarations *all = &entry->unit->declarations;
-    const char *name = NULL;
+    const Declaration *symbol = NULL;
+    /* A kernel's filter may be initialised, as long as ours can be copied over it. */
+    const bool may_replace = entry->kernel && pb_forms_of(entry->sweep->workload)->has_filter;
     for (const Declaration *it = all->items + all->count; it-- > all->items;) {
         if (!reached[it - all->items] && it != entry->function)
             continue;
         if (span_find(it->body, "cudaMemcpyToSymbol cudaMemcpyToSymbolAsync"))
             return NULL;
         if (it->kind == DECLARES_VARIABLE && it->is_device && span_find(it->all, "[") &&
-            !span_find(it->all, "= __shared__"))
-            name = it->names[0]->text;
+            !span_find(it->all, "__shared__") &&
+            (!span_find(it->all, "=") || (may_replace && !span_find(it->head, "const constexpr"))))
+            symbol = it;
     }
-    return name;
+    return symbol;
 }
 
 /* Returns the last extent of the kernel's first shared array, such as 32 for `__shared__ float s[8][32]`, or
@@ -224,6 +228,12 @@ static bool may_have_blocks(const Entry *entry) {
            (!forms->section && !forms->iterates && is_launched_as_blocks(entry->kernel));
 }
 
+/* Whether the kernel is given a length as a width and a height. */
+static bool takes_two_sides(const Binding *binding) {
+    const char *second = binding->signature ? binding->signature->numbers[1].formula : NULL;
+    return second && strstr(second, "pb_divisor");
+}
+
 static void add_launches_of(Entry *entry, Binding binding, PbDim3 block, bool has_blocks) {
     const PbForms *forms = pb_forms_of(entry->sweep->workload);
     bool is_told_size = false;
@@ -269,6 +279,11 @@ static void add_launches_of(Entry *entry, Binding binding, PbDim3 block, bool ha
             block, {tile, block.y > 1 ? block.y - (block.x - tile) : 0}, .has_sections = false};
         if (launch.tile[1] < (block.y > 1))
             continue;
+        if (block.y > 1 && entry->sweep->workload->size_count == 1) {
+            for (; launch.way < 2 && takes_two_sides(&it); launch.way++)
+                add_launch(entry, it, launch);
+            continue;
+        }
         add_launch(entry, it, launch);
         launch.has_sections = true;
         it.clears_output = false;
@@ -288,7 +303,7 @@ void entry_add_launches(Entry *entry) {
     const bool has_blocks = may_have_blocks(entry);
     /* A sum or a scan that reads blockIdx may still be meant for the one block that its file gives it. */
     const bool may_be_one_block = has_blocks && own.x > 0 && pb_forms_of(entry->sweep->workload)->section &&
-                                  launch_has_one_block(entry->unit, entry->name);
+                                  launch_has_one_block(entry->unit, entry->function);
     entry->bindings = NULL;
     entry->binding_count = 0;
     for (size_t i = 0; i < count; i++) {

@@ -287,6 +287,7 @@ bool main_run(const Examination *exam, const Invocation *invocation, MainRun *ru
                          .output_bytes = OUTPUT_BYTES,
                          .runtime = {.observer = &observer,
                                      .needs_inputs = true,
+                                     .unchecked = invocation->is_unwatched,
                                      .spoils_host_memory = true,
                                      .guards_host_memory = library_keeps_off,
                                      .addresses_ignore_values = trial.forms->addresses_ignore_values,
@@ -310,14 +311,18 @@ bool main_run(const Examination *exam, const Invocation *invocation, MainRun *ru
         run->has_read_file = recording->reads_stand_in;
         run->has_read_input |= run->has_read_file;
         run->launches = outcome.report->launches;
-        for (int i = 0; i < outcome.report->row_count; i++)
-            if (pb_volume(outcome.report->rows[i].grid) > 1)
-                run->largest_block = pb_max(run->largest_block, pb_volume(outcome.report->rows[i].block));
+        for (const LaunchRow *row = outcome.report->rows;
+             row < outcome.report->rows + outcome.report->row_count; row++) {
+            run->largest_grid = pb_max(run->largest_grid, pb_volume(row->grid));
+            if (pb_volume(row->grid) > 1)
+                run->largest_block = pb_max(run->largest_block, pb_volume(row->block));
+        }
         run->lacks_file = outcome.report->lacks_file;
         run->own = own_results_decisive(recording)->verdict;
         trial.recorder.recording = NULL; /* later runs have recorders of their own */
         trial.has_other_size =
             invocation->is_smaller || invocation->arguments.count > 0 || run->has_read_input;
+        run->seconds = outcome.seconds;
         run->is_slow = outcome.seconds > SLOW_SECONDS;
         run->has_input_left = outcome.has_input_left;
         run->is_partly_run = outcome.report->partly_run;
@@ -340,6 +345,19 @@ bool main_run_has_length(const MainRun *run, int64_t length) {
         if (run->lengths[i] == length)
             return true;
     return false;
+}
+
+bool main_run_fails(const MainRun *run) {
+    return status_is_failure(run->exam.main.status);
+}
+
+bool main_run_has_side(const MainRun *run, int64_t side, int64_t other) {
+    bool has = main_run_has_length(run, side) || main_run_has_length(run, side + 1);
+    for (int64_t channels = 1; channels <= 4; channels++)
+        has |= main_run_has_length(run, channels * side * side) ||
+               main_run_has_length(run, channels * side * other);
+    return has || main_run_has_length(run, side * side * side) ||
+           main_run_has_length(run, side * other * other);
 }
 
 /* A program that prints a line for each element may flood only because it is large. */

@@ -17,6 +17,7 @@ typedef struct Invocation {
     const void *context;
     bool may_be_misread; /* the input is a guess, on which the program may loop for ever */
     bool is_smaller;     /* the module is a copy with a smaller size */
+    bool is_unwatched;   /* it is run for its values and its faults alone, which is several times quicker */
 } Invocation;
 
 typedef struct MainRun {
@@ -26,12 +27,14 @@ typedef struct MainRun {
     bool has_read_input; /* it read its standard input, or a text in place of a missing file */
     bool has_read_file, has_input_left, is_partly_run;
     bool lacks_file;
-    bool outgrows_host;       /* its host code, or our reference, ran out of memory or of time */
-    bool is_slow;             /* it took so long that other numbers are not worth trying */
+    bool outgrows_host; /* its host code, or our reference, ran out of memory or of time */
+    bool is_slow;       /* it took so long that other numbers are not worth trying */
+    double seconds;
     FindingKind failure;      /* the finding that it is blamed for, or FINDING_KIND_COUNT */
     bool has_overfull_blocks; /* a launch had too many threads in a block, and it never noticed */
     int64_t overfull_block;   /* the threads of that block, if the grid had no other; else 0 */
     int64_t largest_block;    /* the most threads in a block of any launch of several blocks */
+    int64_t largest_grid;     /* the most blocks of any launch */
     bool overruns_block;      /* its host code went past the end of a block from malloc */
     bool has_wrong_values;
     bool lacks_definition;       /* it could not be loaded, as it uses something that it does not define */
@@ -44,6 +47,10 @@ typedef struct MainRun {
 /* main_run.c. Returns false only if the machine is at fault. */
 bool main_run(const Examination *exam, const Invocation *invocation, MainRun *run, Error *error);
 bool main_run_has_length(const MainRun *run, int64_t length);
+/* Whether the program took `side` for a side of some array, whose other sides are that too, or are `other`.
+ */
+bool main_run_has_side(const MainRun *run, int64_t side, int64_t other);
+bool main_run_fails(const MainRun *run);
 bool main_run_is_too_large(const MainRun *run);
 bool main_takes_arguments(const Unit *unit);
 /* Frees `*run`, and puts `*other` in its place. */
@@ -54,8 +61,8 @@ void main_run_replace(MainRun *run, const MainRun *other);
  */
 bool main_run_supplied(const Examination *exam, const char *module, MainRun *run, Error *error);
 
-/* If `run` was too large, as with `n = argc > 1 ? atoi(argv[1]) : 1 << 28`, this may replace it by one that
- * has arguments. */
+/* A program may have a default size, as in `n = argc > 1 ? atoi(argv[1]) : 1 << 28`. This replaces `run` by
+ * one with arguments if that one fails, or if only that one has a verdict. */
 bool main_run_with_arguments(const Examination *exam, const char *module, MainRun *run, Error *error);
 
 /* supplied_sparse.c. Replaces `run`, which needs a matrix or a graph, by a run on the first of the workload's

@@ -3,6 +3,7 @@
 #include "bench/source/host/main_run.h"
 #include "bench/source/host/transfers.h"
 #include "bench/source/host/values.h"
+#include "bench/source/host/written_launch.h"
 #include "bench/source/infer/steps.h"
 
 enum { MOST_JUDGED = 8, MOST_TRIED = 24, TRYING_SECONDS = 30 };
@@ -38,8 +39,12 @@ static bool host_may_add(const Unit *unit) {
 
 static Judged judge(const MainTrial *trial, const Computation *computation) {
     const Examination *exam = trial->exam;
-    const ProblemSearch search = {exam->unit->arena, exam->sweep, exam->problem, .numbers = exam->numbers,
-                                  .number_count = exam->number_count};
+    const ProblemSearch search = {exam->unit->arena,
+                                  exam->sweep,
+                                  exam->problem,
+                                  .numbers = exam->numbers,
+                                  .number_count = exam->number_count,
+                                  .unit = exam->unit};
     const Matches matches = matches_find(search, trial->recording, computation);
     ValuesTrial values = {trial->request, exam->sweep, trial->recording, computation, false, NULL};
     for (size_t i = 0; i < exam->inference_count; i++)
@@ -122,6 +127,13 @@ static bool feeds_right_result(const Judged *it, const Judged *all, size_t count
     return false;
 }
 
+static bool is_given_its_block(const Examination *exam, const char *kernel) {
+    for (const Inference *it = exam->inferences; it < exam->inferences + exam->inference_count; it++)
+        if (it->kernel && text_equal(it->name, kernel))
+            return launch_passes_its_block(exam->unit, it->kernel);
+    return false;
+}
+
 static void note_kernels(const MainTrial *trial, const Judged *judged) {
     const Computation *computation = judged->computation;
     ArraySet whole_job = array_bit(computation->output);
@@ -137,14 +149,11 @@ static void note_kernels(const MainTrial *trial, const Judged *judged) {
         /* A block such as `n / 2` says nothing of the kernel if the n was ours. */
         const PbDim3 block = trial->has_other_size ? (PbDim3){0} : launch->block;
         LaunchedKernel launched = {launch->kernel, "main", is_step, true, {.block = block}};
-        const RecordedLaunch *last = computation->launches[computation->launch_count - 1];
-        launched.own.is_finished_later =
-            *last->kernel && last->arrays == array_bit(computation->output) && launch->arrays != last->arrays;
         if (computation->launch_count == 1 && judged->match && judged->verdict == VALUES_RIGHT) {
             launched.own.blocks = launch->blocks;
             launched.own.problem = judged->match->choice.problem;
             launched.own.may_follow_size =
-                (trial->has_other_size || launch_passes_its_block(trial->exam->unit, launch->kernel)) &&
+                (trial->has_other_size || is_given_its_block(trial->exam, launch->kernel)) &&
                 launch->blocks == 1 && launch->block.y == 1 &&
                 launch->block.x <= problem_elements(trial->exam->sweep->workload, &launched.own.problem);
         }

@@ -266,7 +266,7 @@ static void learn_from_launches(ProblemSearch *search, const Recording *recordin
 }
 
 static void match_related(Matcher *matcher, const char *param, int64_t value, const char *description) {
-    ProblemChoice choice = {matcher->search->base, description};
+    ProblemChoice choice = {matcher->search->base, .description = description};
     if (setting_apply(matcher->search->sweep, param, arena_format(matcher->search->arena, "%" PRId64, value),
                       &choice.problem))
         match_sizes(matcher, (Match){.choice = choice, .likelihood = -1}, 0, 0);

@@ -2,6 +2,7 @@
  * whole job with one launch of it, and our copy of that launch is right too, then we know how it is launched.
  * Its failure at other sizes is then its own. */
 #include "bench/source/host/examination.h"
+#include "bench/source/host/written_launch.h"
 #include "reference/numbers.h"
 
 /* Whether our grid at the size of `main` is the one that it launched. */
@@ -43,7 +44,7 @@ bool own_launch_bind(const Examination *exam, const ExaminedEntry *failed, Entry
         if (!binding.signature || binding.launch.has_sections ||
             !has_same_grid(workload, &binding.launch, own) || !pin(workload, &own->problem, &binding))
             continue;
-        if (own->blocks == 1)
+        if (own->blocks == 1 && !launch_divides_its_size(entry->unit, entry->function))
             binding.launch.tile[0] = binding.launch.tile[1] = 0;
         *PUSH(exam->unit->arena, entry->bindings, entry->binding_count) = binding;
     }

@@ -42,6 +42,8 @@ static const PilotSizes whole_large_tiles = {{8192}, {256, 128}, {128, 256, 32},
 typedef struct Progress {
     PilotOutcome outcome;
     PilotScore score; /* the score of the attempt that is running */
+    bool
+        has_declined; /* that attempt declined its size, as a kernel does whose filter's array is too small */
 } Progress;
 
 /* The state of one attempt. Each attempt runs in a short-lived process of its own, so nothing is freed. */
@@ -107,10 +109,12 @@ static HostCodeEnd call_entry(Pilot *pilot, const RuntimeObserver *observer) {
     pilot->threads = pilot->launches = 0;
     const HostCodeEnd end = host_code_call(&pilot->work, &pilot->dataset, &options, report);
     pilot->progress->outcome.needs_gpu |= end == HOST_CODE_NEEDS_GPU;
+    pilot->progress->has_declined = end == HOST_CODE_DECLINED;
     return end;
 }
 
 static bool is_right_at(Pilot *pilot, const int64_t *size) {
+    const bool is_square = size[0] == size[1];
     Dataset *dataset = &pilot->dataset;
     PbProblem problem = pilot->attempt->choice.problem;
     memcpy(problem.size, size, sizeof problem.size);
@@ -118,7 +122,7 @@ static bool is_right_at(Pilot *pilot, const int64_t *size) {
     const bool is_tiled =
         workload->size_count == 1 || workload->axes[1] != PB_NO_AXIS || pilot->attempt->is_one_block;
     for (int i = 0; i < workload->size_count && is_tiled && pilot->attempt->tile > 0; i++)
-        problem.size[i] = (3 + i) * pilot->attempt->tile + size[i] % WARP;
+        problem.size[i] = (is_square ? 3 : 3 + i) * pilot->attempt->tile + size[i] % WARP;
     Error error;
     if (!describe(pilot, problem) || !dataset_allocate(dataset) ||
         !dataset_fill(dataset, (PbDraw){.seed = 1}, NULL, 1, &error))
@@ -163,6 +167,13 @@ static void try_small_sizes(Pilot *pilot) {
 
 static void try_large_tiles(Pilot *pilot) {
     if (is_right_at(pilot, whole_large_tiles[pilot->request->workload->size_count - 1]))
+        pilot->progress->score = RIGHT_AT_WHOLE_TILES;
+}
+
+/* A bare kernel's grid is square, so one with no bounds test is right only if the problem is square too. */
+static void try_square(Pilot *pilot) {
+    if (pilot->request->workload->axes[1] != PB_NO_AXIS &&
+        is_right_at(pilot, (int64_t[PB_MAX_SIZES]){64, 64}))
         pilot->progress->score = RIGHT_AT_WHOLE_TILES;
 }
 
@@ -235,6 +246,10 @@ static void try_attempts(Pilot *pilot, void (*try_one)(Pilot *), size_t count, P
             outcome->score = pilot->progress->score;
             outcome->chosen = i;
         }
+        /* A kernel that is right nowhere is diagnosed in the first attempt that it takes. */
+        if (pilot->request->is_bare_kernel && outcome->score == RIGHT_NOWHERE && outcome->chosen == i &&
+            pilot->progress->has_declined)
+            outcome->chosen++;
     }
 }
 
@@ -246,9 +261,8 @@ static void run_attempts(void *context, void *shared) {
     PilotOutcome *outcome = &pilot.progress->outcome;
     omp_set_num_threads(1); /* the parent's team of threads is not in this process */
     try_attempts(&pilot, try_small_sizes, request->count, RIGHT_AT_BOTH);
-    if (!request->is_bare_kernel)
-        try_attempts(&pilot, try_large_tiles, request->count < MOST_LARGE ? request->count : MOST_LARGE,
-                     RIGHT_AT_WHOLE_TILES);
+    try_attempts(&pilot, request->is_bare_kernel ? try_square : try_large_tiles,
+                 request->count < MOST_LARGE ? request->count : MOST_LARGE, RIGHT_AT_WHOLE_TILES);
     pilot.attempt = &request->attempts[outcome->chosen];
     if (!request->is_bare_kernel)
         in_child(&pilot, survey);

@@ -57,12 +57,12 @@ static bool is_free(const Binding *binding, int position) {
 /* If there is a pointer too few, an array such as `__constant__ float filter[25]` says which input it holds.
  */
 static int buffer_named_by_symbol(const Entry *entry, const Pointers *pointers) {
-    const char *symbol =
+    const Declaration *symbol =
         pointers->count == pointers->buffer_count - 1 && pb_forms_of(entry->sweep->workload)->has_filter
             ? entry_symbol(entry)
             : NULL;
     for (int b = pointers->buffer_count; symbol && b-- > 0;)
-        if (b != pointers->output && names_buffer(entry, pointers, symbol, b))
+        if (b != pointers->output && names_buffer(entry, pointers, symbol->names[0]->text, b))
             return b;
     return NONE;
 }

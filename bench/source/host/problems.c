@@ -130,10 +130,32 @@ static void add_choice(const ProblemSearch *search, ProblemChoices *choices, Pro
         *PUSH(search->arena, choices->items, choices->count) = choice;
 }
 
+/* Whether device code has one of `tokens`, after one of `operators` unless that is NULL. */
+static bool kernels_have(const Unit *unit, const char *operators, const char *tokens) {
+    const Declarations *all = &unit->declarations;
+    for (const Declaration *it = all->items; tokens && it < all->items + all->count; it++)
+        for (const Token *token = it->body.begin; (it->is_kernel || it->is_device) && token < it->body.end;
+             token++)
+            if (is_any(token, tokens) && (!operators || is_any(token - 1, operators)))
+                return true;
+    return false;
+}
+
+/* Code that is right in no problem is diagnosed in the first. */
+static void put_likely_first(ProblemChoices choices) {
+    for (size_t i = 0, likely = 0; i < choices.count; i++) {
+        const ProblemChoice choice = choices.items[i];
+        if (!choice.is_likely)
+            continue;
+        memmove(choices.items + likely + 1, choices.items + likely, (i - likely) * sizeof choice);
+        choices.items[likely++] = choice;
+    }
+}
+
 ProblemChoices problems_to_try(const ProblemSearch *search) {
     const PbForms *forms = pb_forms_of(search->sweep->workload);
     ProblemChoices choices = {0};
-    *PUSH(search->arena, choices.items, choices.count) = (ProblemChoice){search->base, NULL};
+    *PUSH(search->arena, choices.items, choices.count) = (ProblemChoice){.problem = search->base};
     for (const PbFixedParam *fixed = forms->fixed_params; fixed && fixed->param; fixed++) {
         const Values values = values_of(search, fixed);
         const size_t before = choices.count;
@@ -148,13 +170,16 @@ ProblemChoices problems_to_try(const ProblemSearch *search) {
     const size_t plain = choices.count;
     for (size_t i = 0; i < plain; i++)
         for (const PbRelated *related = forms->related; related && related->settings; related++) {
-            ProblemChoice choice = {choices.items[i].problem, related->description};
+            ProblemChoice choice = {choices.items[i].problem, related->description,
+                                    kernels_have(search->unit, NULL, related->signs)};
             const bool applies = settings_apply(search->sweep, related->when, &choice.problem) &&
                                  !*settings_between(search->arena, search->sweep->workload,
                                                     &choices.items[i].problem, &choice.problem);
-            if (applies && settings_apply(search->sweep, related->settings, &choice.problem))
+            if (applies && !kernels_have(search->unit, "< <= > >=", related->never_compared) &&
+                settings_apply(search->sweep, related->settings, &choice.problem))
                 add_choice(search, &choices, choice);
         }
+    put_likely_first(choices);
     return choices;
 }
 

@@ -20,11 +20,13 @@ typedef struct ProblemSearch {
     bool is_settled[PB_MAX_PARAMS]; /* the parameters that must keep their values from `base` */
     const NamedNumber *numbers;
     size_t number_count;
+    const Unit *unit;
 } ProblemSearch;
 
 typedef struct ProblemChoice {
     PbProblem problem;
     const char *description; /* a related problem's description, or NULL */
+    bool is_likely;          /* a kernel shows a sign of that problem */
 } ProblemChoice;
 
 typedef struct ProblemChoices {

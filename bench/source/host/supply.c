@@ -16,7 +16,8 @@ bool supply_has_structure(const Supply *supply) {
 static const char *input_text(const Supply *supply) {
     const int most = supply->large > 0 ? supply->large : supply->number;
     const int count =
-        16 + 3 * most * (supply->exam->sweep->workload->size_count > 1 && most <= WHOLE_BLOCKS ? most : 1);
+        16 + (supply->is_long ? 1 : 3) * most *
+                 (supply->exam->sweep->workload->size_count > 1 && most <= WHOLE_BLOCKS ? most : 1);
     Text text = {0};
     if (supply->choice > 0)
         text_add(&text, "%d\n", supply->choice);
@@ -45,6 +46,7 @@ Invocation supply_invocation(const Supply *supply) {
         words_add(&invocation.arguments, "%s%d", supply->prefixes[i] ? supply->prefixes[i] : "",
                   nth_number(supply, i));
     invocation.context = invocation.input;
+    invocation.is_unwatched = supply->is_long;
     invocation.file_text = supply->has_files ? file_text : NULL;
     return invocation;
 }
@@ -70,4 +72,13 @@ bool supply_run(const Supply *supply, MainRun *run) {
     text_free(&given);
     words_free(&invocation.arguments);
     return ran;
+}
+
+/* A matrix that is made from our numbers may have indices that mean nothing. */
+bool supply_is_own_failure(const Supply *supply, const MainRun *run) {
+    if (run->has_wrong_values || run->overruns_block || run->failure == FINDING_KERNEL_FAULT ||
+        run->failure == FINDING_UNSET)
+        return !supply_has_structure(supply);
+    /* A menu that never gets its answer prints for ever, but only once it has read everything. */
+    return run->failure <= FINDING_RACE || (run->failure == FINDING_FLOOD && run->has_input_left);
 }

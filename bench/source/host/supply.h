@@ -4,7 +4,13 @@
 
 #include "bench/source/host/main_run.h"
 
-enum { MOST_ARGUMENTS = 5, WHOLE_BLOCKS = 256 };
+enum {
+    USUAL = 32, /* it serves as a size, as a block of either one or two dimensions, and as a tile */
+    ODD = 3,    /* it serves as a filter's side, and as a number of channels */
+    WHOLE_BLOCKS = 256,
+    MOST_ARGUMENTS = 5,
+    MOST_ENLARGED = 3
+};
 
 typedef struct Supply {
     const Examination *exam;
@@ -16,6 +22,7 @@ typedef struct Supply {
     int choice;                           /* what the standard input begins with, for a menu; or 0 */
     int number;
     int enlarged, large; /* the position of the one number that is `large`, if that is not 0 */
+    bool is_long;        /* `large` is so large that the run is not watched for races and unset values */
 } Supply;
 
 /* Whether the workload's inputs are a matrix or a graph, which plain numbers cannot describe. */
@@ -23,5 +30,12 @@ bool supply_has_structure(const Supply *supply);
 Invocation supply_invocation(const Supply *supply);
 /* Runs the program, and notes what it was given. Returns false only if the machine is at fault. */
 bool supply_run(const Supply *supply, MainRun *run);
+/* Whether a failure is of a kind that our numbers are unlikely to have caused. */
+bool supply_is_own_failure(const Supply *supply, const MainRun *run);
+
+/* supplied_sizes.c. Each may replace `run`, which has not failed, by a run at a larger size. `*is_confirmed`
+ * says whether one of those was right. */
+bool supply_larger_sizes(Supply supply, MainRun *run, bool *is_confirmed);
+bool supply_as_logarithm(Supply supply, MainRun *run);
 
 #endif

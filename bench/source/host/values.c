@@ -33,8 +33,8 @@ typedef struct Judging {
     int64_t output_count; /* the number of elements in the program's output */
     Substitution substitution;
     bool is_partly_run, is_watched;
-    bool has_race;
-    Finding race;
+    bool has_failed; /* the run had a race or a fault on our inputs */
+    Finding failure;
     int64_t unwritten;
 } Judging;
 
@@ -168,6 +168,13 @@ static bool prepare_inputs(Judging *judging, PbDraw draw) {
     return ok;
 }
 
+/* A histogram or a bucket sort of reals may count on a range of values, and so fault on ours. A merge may
+ * not, and a sort of integers that does is matched again with keys no larger than its own. */
+static bool takes_any_keys(const Judging *judging) {
+    return judging->forms->work_items ? !judging->forms->input_texts
+                                      : judging->forms->key_bits && !pb_type_is_real(own_type(judging, 0));
+}
+
 static bool run_substituted(Judging *judging, unsigned char *shared) {
     const Computation *computation = judging->trial->computation;
     Substitution *it = &judging->substitution;
@@ -202,10 +209,12 @@ static bool run_substituted(Judging *judging, unsigned char *shared) {
     const bool ran = program_run(&request, &outcome, &ignored) && *it->is_done;
     judging->is_partly_run = outcome.report->partly_run;
     for (const Finding *finding = outcome.report->findings;
-         finding < outcome.report->findings + outcome.report->finding_count && !judging->has_race;
+         finding < outcome.report->findings + outcome.report->finding_count && !judging->has_failed;
          finding++) {
-        judging->has_race = finding->kind == FINDING_RACE && finding->severity == SEVERITY_FAILURE;
-        judging->race = *finding;
+        judging->has_failed = finding->severity == SEVERITY_FAILURE &&
+                              (finding->kind == FINDING_RACE ||
+                               (finding->kind == FINDING_KERNEL_FAULT && takes_any_keys(judging)));
+        judging->failure = *finding;
     }
     program_outcome_free(&outcome);
     free(recorder.recording);
@@ -308,10 +317,13 @@ static ValuesVerdict judge_family(const ValuesTrial *trial, const Match *match, 
         substitution->output_bytes = judging.output_count * pb_type_bytes(judging.output_type);
         const size_t bytes = 2 * (size_t)substitution->output_bytes + 1;
         unsigned char *shared = share_memory(bytes);
-        if (shared && run_substituted(&judging, shared) && compute_reference(&judging, draw))
-            verdict = judging.has_race ? VALUES_DIFFER : compare(&judging, result);
-        if (verdict == VALUES_DIFFER && judging.has_race && result)
-            result_blame_finding(result, &judging.race, NULL);
+        const bool has_ended = shared && run_substituted(&judging, shared);
+        if (judging.has_failed)
+            verdict = VALUES_DIFFER;
+        else if (has_ended && compute_reference(&judging, draw))
+            verdict = compare(&judging, result);
+        if (judging.has_failed && result)
+            result_blame_finding(result, &judging.failure, NULL);
         if (shared)
             munmap(shared, bytes);
     }

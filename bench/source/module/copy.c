@@ -78,14 +78,22 @@ static void add_standard_headers(Text *text, const Copy *copy) {
     }
 }
 
-/* A header that is missing, such as stdafx.h, may have done no more than include the usual ones. */
+/* A header that is missing, such as stdafx.h, may have done no more than include the usual ones. So may that
+ * of a library which the code never calls. */
 static void add_headers_that_exist(Text *text, const Copy *copy) {
     const Unit *unit = copy->unit;
+    bool lacks_some = unit->missing_count > 0;
     for (size_t i = 0; i < unit->header_count; i++)
-        add_if_it_exists(text, unit->headers[i]);
-    if (unit->missing_count > 0)
-        text_add(text, USUAL_HEADERS "#include <stdlib.h>\n#include <string.h>\n#include <time.h>\n%s",
-                 copy_find(copy, "cout cerr vector") ? "#include <iostream>\n#include <vector>\n" : "");
+        if (unit_never_uses_library(unit, unit->headers[i]))
+            lacks_some = true;
+        else
+            add_if_it_exists(text, unit->headers[i]);
+    if (lacks_some)
+        text_add(text, USUAL_HEADERS "#include <stdlib.h>\n#include <string.h>\n#include <time.h>\n%s%s",
+                 copy_find(copy, "cout cerr vector") ? "#include <iostream>\n#include <vector>\n" : "",
+                 copy_find(copy, "std") && copy_find(copy, "sort generate fill iota accumulate")
+                     ? "#include <algorithm>\n#include <numeric>\n"
+                     : "");
 }
 
 static void add_headers(Text *text, const Copy *copy) {

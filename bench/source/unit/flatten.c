@@ -2,6 +2,7 @@
 
 #include "bench/base/file.h"
 #include "bench/base/hash.h"
+#include "bench/source/unit/includer.h"
 #include "bench/source/unit/project.h"
 
 #include <inttypes.h>
@@ -229,6 +230,20 @@ static bool says_once(const Tokens *raw) {
     return false;
 }
 
+static bool add_lines(Flattener *flattener, const OpenFile *file, Span lines) {
+    for (const Token *token = lines.begin, *end; token < lines.end; token = end) {
+        const bool is_directive = is(token, "#");
+        for (end = token + 1; end < lines.end && !(end->starts_line && (is_directive || is(end, "#")));)
+            end++;
+        text_add_line_mark(&flattener->text, token);
+        if (!is_directive)
+            add_code(flattener, (Span){token, end});
+        else if (!add_directive(flattener, file, (Span){token, end}))
+            return false;
+    }
+    return true;
+}
+
 static bool add_file(Flattener *flattener, OpenFile file) {
     Tokens raw;
     if (!tokens_from_file(flattener->arena, file.path, &raw, flattener->error))
@@ -242,17 +257,10 @@ static bool add_file(Flattener *flattener, OpenFile file) {
     const Token *first = raw.items;
     while (is(raw.items, "%") && first->kind != TOKEN_END && first->line == raw.items->line)
         first++;
-    for (const Token *token = first, *end; token->kind != TOKEN_END; token = end) {
-        const bool is_directive = is(token, "#");
-        for (end = token + 1;
-             end->kind != TOKEN_END && !(end->starts_line && (is_directive || is(end, "#")));)
-            end++;
-        text_add_line_mark(&flattener->text, token);
-        if (!is_directive)
-            add_code(flattener, (Span){token, end});
-        else if (!add_directive(flattener, &file, (Span){token, end}))
-            return false;
-    }
+    const Span preamble = file.outer ? (Span){0} : includer_preamble(flattener->arena, file.path, &raw);
+    if (!add_lines(flattener, &file, preamble) ||
+        !add_lines(flattener, &file, (Span){first, raw.items + raw.count}))
+        return false;
     text_add(&flattener->text, "%s", is_guarded ? "#endif\n" : "");
     return true;
 }

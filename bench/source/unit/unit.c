@@ -3,6 +3,7 @@
 #include "bench/source/unit/siblings.h"
 
 #include <stdlib.h>
+#include <strings.h>
 
 static int compare_names(const void *a, const void *b) {
     return strcmp(((const struct IndexedName *)a)->name, ((const struct IndexedName *)b)->name);
@@ -116,9 +117,23 @@ bool unit_is_self_contained(const Unit *unit) {
     return is_whole;
 }
 
+bool unit_never_uses_library(const Unit *unit, const char *header) {
+    static const char *const libraries[] = {"cublas", "cusparse", "thrust", "cub"};
+    for (size_t i = 0; i < sizeof libraries / sizeof *libraries; i++) {
+        const size_t length = strlen(libraries[i]);
+        if (strncmp(header, libraries[i], length) != 0 || !strchr("/._", header[length]))
+            continue;
+        for (size_t t = 0; t < unit->tokens.count; t++)
+            if (strncasecmp(unit->tokens.items[t].text, libraries[i], length) == 0)
+                return false;
+        return true;
+    }
+    return false;
+}
+
 bool unit_lacks_headers(const Unit *unit) {
     bool lacks = unit->has_stand_ins;
     for (size_t i = 0; i < unit->header_count; i++)
-        lacks |= !header_is_usual(unit->headers[i]);
+        lacks |= !header_is_usual(unit->headers[i]) || unit_never_uses_library(unit, unit->headers[i]);
     return lacks;
 }

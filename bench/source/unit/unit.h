@@ -94,7 +94,9 @@ bool unit_read(Arena *arena, Reading reading, Unit *unit, Error *error);
 /* Whether a part of the file that does not compile is surely the author's mistake. A .cuh file may rely on
  * the file that includes it, and our copy lacks the types of a missing header or of a library. */
 bool unit_is_self_contained(const Unit *unit);
-/* Whether the file includes a header that is neither its own, nor C's, C++'s or CUDA's. */
+/* Whether `header` belongs to a library that needs a GPU, and of which the code names nothing. */
+bool unit_never_uses_library(const Unit *unit, const char *header);
+/* Whether the file includes such a header, or one that is neither its own, nor C's, C++'s or CUDA's. */
 bool unit_lacks_headers(const Unit *unit);
 /* Returns a compiler's message for the first bracket that has no match, or NULL. */
 const char *unit_bracket_mistake(const Unit *unit);

@@ -1,4 +1,7 @@
 // says: F=filter
+// also: s|RADIUS + 1\];|RADIUS + 1] = {{1, 2, 1}};|
+// mistake: s|y = blockIdx.y|y = blockIdx.x| => never written|race
+// mistake: s|if (x < width \&\& y < height) P|P|
 #define FILTER_RADIUS 1
 __constant__ float F[2 * FILTER_RADIUS + 1][2 * FILTER_RADIUS + 1];
 __global__ void convolution(float *N, float *P, int width, int height) {

@@ -1,0 +1,189 @@
+/* Raises the size of a program that asks for numbers, once it has run on small ones. It must be right at each
+ * size, or refuse it. */
+#include "bench/source/host/supply.h"
+#include "bench/source/host/transfers.h"
+#include "bench/source/infer/probe.h"
+#include "reference/numbers.h"
+
+enum {
+    /* These are odd, and are more than one block can hold. */
+    LONG_VECTOR = 1101,
+    LONG_SIDE = 45,
+    MANY_WARPS = 777,  /* it fits one block, and ends within a warp */
+    LONG_POWER = 4096, /* for a program that takes only powers of two, or two elements a thread */
+    LONG_LOGARITHM = 12,
+    LONGEST_VECTOR = 1 << 19,
+    LONGEST_SECTION = 2 * MAX_THREADS /* the most that one of the book's blocks sums or scans */
+};
+
+/* What the runs at larger sizes have shown. */
+typedef struct Evidence {
+    bool is_confirmed; /* one of them was right */
+    int64_t block;     /* the largest block of the latest that did not fail, or 0 */
+    bool block_grows;  /* that is larger than in the one before it */
+    /* The members below are of the runs that were right. */
+    Text sizes;
+    int position;          /* of the number that is the size */
+    int64_t section;       /* the elements for each block, in the latest; or 0 */
+    bool has_steps;        /* that made several launches */
+    bool takes_any_length; /* one length was odd */
+} Evidence;
+
+static void note_if_right(const Supply *supply, const MainRun *run, Evidence *seen) {
+    if (run->exam.main.status != STATUS_OK)
+        return;
+    seen->is_confirmed = true;
+    text_add(&seen->sizes, "%s", seen->sizes.length > 0 ? "; " : "");
+    text_add_named_size(&seen->sizes, supply->exam->sweep->workload, &run->exam.main_problem);
+    seen->position = supply->enlarged;
+    seen->section = pb_ceil_div(supply->large, pb_max(run->largest_grid, 1));
+    seen->has_steps = run->launches > 1;
+    seen->takes_any_length |= supply->large % 2 == 1;
+}
+
+/* Whether the program is one of the book's forms for a single block, with a thread for each element of its
+ * one or two inputs. */
+static bool is_one_block_form(const Supply *supply, const MainRun *run) {
+    return pb_forms_of(supply->exam->sweep->workload)->needs_its_launch &&
+           (run->overfull_block == supply->large || run->overfull_block == supply->large + supply->number);
+}
+
+/* Such a form has a limit, and must be right below it. */
+static bool try_within_block(Supply supply, MainRun *run, Evidence *seen) {
+    MainRun other;
+    supply.large = MANY_WARPS;
+    const bool ran = supply_run(&supply, &other);
+    seen->is_confirmed |= other.exam.main.status == STATUS_OK;
+    if (ran &&
+        (other.exam.main.status == STATUS_OK || (other.has_begun && supply_is_own_failure(&supply, &other))))
+        main_run_replace(run, &other);
+    else
+        result_free(&other.exam.main);
+    if (run->exam.main.status == STATUS_OK)
+        result_add_note(
+            &run->exam.main,
+            "Note: It launches one block with a thread for each element, and so is right only for up to %d elements.",
+            MAX_THREADS);
+    run->exam.main_is_one_block = true;
+    return ran;
+}
+
+/* Enlarges one number at a time, until one turns out to be a size. A program must then either be right or
+ * refuse it. Where there are several sizes they may have to agree, so only `<<<1, dim3(m, n)>>>` is sought.
+ */
+static bool try_larger_size(Supply supply, bool is_vector, MainRun *run, Evidence *seen) {
+    /* An argument may be the name of the file that holds the size. */
+    const bool has_input = run->has_read_input || (is_vector && unit_reads_files(supply.exam->unit));
+    const int count = supply.argument_count + (has_input ? MOST_ENLARGED : 0);
+    if (!main_run_has_side(run, supply.number, supply.number))
+        return true;
+    for (supply.enlarged = 0; supply.enlarged < count; supply.enlarged++) {
+        if (supply.enlarged >= MOST_ENLARGED && supply.enlarged != supply.argument_count)
+            continue;
+        MainRun other;
+        const bool ran = supply_run(&supply, &other);
+        const bool is_size = ran && other.has_begun &&
+                             main_run_has_side(&other, supply.large, supply.number) &&
+                             !main_run_has_side(run, supply.large, supply.number);
+        const bool is_noticed_refusal = other.failure == FINDING_LAUNCH && !other.has_overfull_blocks;
+        if (is_size)
+            note_if_right(&supply, &other, seen);
+        if (is_size && !main_run_fails(&other)) {
+            seen->block_grows = seen->block > 0 && other.largest_block > seen->block;
+            seen->block = other.largest_block;
+        }
+        if (is_size && is_one_block_form(&supply, &other)) {
+            result_free(&other.exam.main);
+            return try_within_block(supply, run, seen);
+        }
+        if (is_size &&
+            (other.overfull_block > 0 ||
+             ((is_vector || count == 1) && supply_is_own_failure(&supply, &other) && !is_noticed_refusal))) {
+            main_run_replace(run, &other);
+            return true;
+        }
+        result_free(&other.exam.main);
+        if (!ran || is_size || other.is_slow)
+            return ran;
+    }
+    return true;
+}
+
+/* In `n = 1 << p`, the first number is the size's logarithm, which only our smallest number suits. */
+bool supply_as_logarithm(Supply supply, MainRun *run) {
+    if (supply.number != ODD || run->exam.main.status != STATUS_OK ||
+        run->exam.main_problem.size[0] != 1 << ODD)
+        return true;
+    MainRun other;
+    supply.enlarged = 0;
+    supply.large = LONG_LOGARITHM;
+    const bool ran = supply_run(&supply, &other);
+    if (ran && main_run_has_length(&other, 1 << LONG_LOGARITHM) &&
+        (other.exam.main.status == STATUS_OK ||
+         (main_run_fails(&other) && supply_is_own_failure(&supply, &other))))
+        main_run_replace(run, &other);
+    else
+        result_free(&other.exam.main);
+    return ran;
+}
+
+/* A sum or a scan in two levels has one block join the sections, and fails once they are too many for it. So
+ * it is given more sections than any block of the book's can take. */
+static bool try_many_sections(Supply supply, MainRun *run, Evidence *seen) {
+    if (!pb_forms_of(supply.exam->sweep->workload)->section || !seen->has_steps || seen->section == 0)
+        return true;
+    supply.enlarged = seen->position;
+    supply.large = (int)(pb_min(pb_max(seen->section, USUAL), LONGEST_SECTION) * (LONGEST_SECTION + 2));
+    supply.is_long = true;
+    /* A program that is wrong unless its size is a power of two has failed already, so this one refuses
+     * others. */
+    while (!seen->takes_any_length && supply.large & (supply.large - 1))
+        supply.large += supply.large & -supply.large;
+    MainRun other;
+    const bool ran = supply_run(&supply, &other);
+    if (ran && main_run_has_length(&other, supply.large) &&
+        (other.has_wrong_values || other.has_overfull_blocks || other.failure == FINDING_KERNEL_FAULT)) {
+        main_run_replace(run, &other);
+        result_add_note(&run->exam.main,
+                        "Note: It is right at %s. A program must refuse a size that it cannot do.",
+                        seen->sizes.data);
+        return true;
+    }
+    note_if_right(&supply, &other, seen);
+    result_free(&other.exam.main);
+    return ran;
+}
+
+static bool try_sizes(Supply supply, MainRun *run, Evidence *seen) {
+    const bool is_vector = supply.exam->sweep->workload->axes[1] == PB_NO_AXIS ||
+                           (run->exam.main.status == STATUS_OK && run->exam.main_problem.size[1] == 1);
+    const int sizes[] = {is_vector ? LONG_VECTOR : LONG_SIDE, LONG_POWER};
+    for (int i = 0; i < 1 + is_vector && !main_run_fails(run) && !run->exam.main_is_one_block; i++) {
+        supply.large = sizes[i];
+        if (!try_larger_size(supply, is_vector, run, seen))
+            return false;
+    }
+    /* If the grid and the block have changed places, the size is raised until the block is too large. */
+    supply.large = LONG_POWER;
+    while (seen->block_grows && seen->block * supply.large <= (int64_t)MAX_THREADS * LONG_POWER)
+        supply.large *= 2;
+    if (seen->block_grows && supply.large <= LONGEST_VECTOR && !main_run_fails(run) &&
+        !run->exam.main_is_one_block && !try_larger_size(supply, is_vector, run, seen))
+        return false;
+    /* A merge that refuses those sizes has still to show that it is right for two unequal lengths. */
+    supply.large = MANY_WARPS;
+    if (is_vector && pb_forms_of(supply.exam->sweep->workload)->work_items && !seen->is_confirmed &&
+        !main_run_fails(run) && !try_larger_size(supply, is_vector, run, seen))
+        return false;
+    return main_run_fails(run) || run->exam.main_is_one_block || try_many_sections(supply, run, seen);
+}
+
+bool supply_larger_sizes(Supply supply, MainRun *run, bool *is_confirmed) {
+    Evidence seen = {0};
+    const bool ran = try_sizes(supply, run, &seen);
+    *is_confirmed = seen.is_confirmed;
+    if (run->exam.main.status == STATUS_OK && seen.sizes.length > 0)
+        result_add_note(&run->exam.main, "Also tried: %s", seen.sizes.data);
+    text_free(&seen.sizes);
+    return ran;
+}

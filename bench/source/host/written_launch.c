@@ -1,0 +1,121 @@
+#include "bench/source/host/written_launch.h"
+
+#include "bench/source/host/calls.h"
+
+enum { MOST_CALLERS = 3 };
+
+typedef struct WrittenLaunch {
+    const Declaration *function;            /* the host function that makes it; NULL if there is no launch */
+    const Token *configuration, *arguments; /* the first token of each list */
+} WrittenLaunch;
+
+/* Kernels of one name may lie in different namespaces, each with a launcher of its own. */
+static bool means_another(const Unit *unit, const Declaration *function, const Declaration *kernel) {
+    const Declarations *all = &unit->declarations;
+    for (const Declaration *it = all->items; it < all->items + all->count; it++)
+        if (it->is_kernel && declaration_names(it, kernel->names[0]->text) &&
+            !text_equal(it->scope, kernel->scope) && text_equal(it->scope, function->scope))
+            return true;
+    return false;
+}
+
+static WrittenLaunch first_launch(const Unit *unit, const Declaration *kernel) {
+    const Declarations *all = &unit->declarations;
+    for (const Declaration *it = all->items; it < all->items + all->count; it++)
+        for (const Token *token = it->body.begin; is_host_function(it) && token < it->body.end; token++) {
+            if (!is(token, kernel->names[0]->text) || !is(token + 1, "<<") || means_another(unit, it, kernel))
+                continue;
+            const Token *open = token;
+            while (open < it->body.end && !(is(open, "(") && is(open - 1, ">") && is(open - 2, ">")))
+                open++;
+            if (open < it->body.end)
+                return (WrittenLaunch){it, token + 3, open + 1};
+        }
+    return (WrittenLaunch){0};
+}
+
+/* As in `cudaMalloc(&p, bytes)` or `cudaMalloc((void **)&p, bytes)`. */
+static bool is_being_allocated(const Token *name) {
+    for (const Token *token = name - 2; is(name - 1, "&"); token--)
+        if (!is_any(token, "( ) void * < > reinterpret_cast"))
+            return is(token, "cudaMalloc");
+    return false;
+}
+
+static bool is_fresh(const Unit *unit, const Declaration *function, Span argument, int depth);
+
+/* Whether `pointer` is a parameter, and the function's first caller passes fresh memory for it. */
+static bool comes_fresh(const Unit *unit, const Declaration *function, const char *pointer, int depth) {
+    int position = 0;
+    while (!span_is_empty(parameter_at(function, position)) &&
+           !text_equal(parameter_name_at(function, position), pointer))
+        position++;
+    const Declarations *all = &unit->declarations;
+    for (const Declaration *it = all->items; it < all->items + all->count && depth < MOST_CALLERS; it++) {
+        const Token *call =
+            it != function && is_host_function(it) ? span_find(it->body, function->names[0]->text) : NULL;
+        if (call && is(call + 1, "("))
+            return is_fresh(unit, it, argument_at(call + 2, position), depth + 1);
+    }
+    return false;
+}
+
+static bool is_fresh(const Unit *unit, const Declaration *function, Span argument, int depth) {
+    if (argument.end != argument.begin + 1)
+        return false;
+    int declarations = 0, allocations = 0, mentions = 0;
+    for (const Token *token = function->body.begin; token < argument.begin; token++) {
+        if (!is(token, argument.begin->text))
+            continue;
+        mentions++;
+        allocations += is_being_allocated(token);
+        declarations +=
+            mentions == 1 && is(token - 1, "*") &&
+            (is_any(token + 1, "; ,") || (is(token + 1, "=") && is_any(token + 2, "NULL nullptr 0")));
+    }
+    return mentions == 0 ? comes_fresh(unit, function, argument.begin->text, depth)
+                         : declarations == 1 && allocations > 0 && mentions == 1 + allocations;
+}
+
+bool launch_passes_fresh_memory(const Unit *unit, const Declaration *kernel, int position) {
+    const WrittenLaunch launch = first_launch(unit, kernel);
+    return launch.function && is_fresh(unit, launch.function, argument_at(launch.arguments, position), 0);
+}
+
+bool launch_has_one_block(const Unit *unit, const Declaration *kernel) {
+    const WrittenLaunch launch = first_launch(unit, kernel);
+    return launch.function && is(launch.configuration, "1") && is(launch.configuration + 1, ",");
+}
+
+bool launch_divides_its_size(const Unit *unit, const Declaration *kernel) {
+    const WrittenLaunch launch = first_launch(unit, kernel);
+    Span grid = launch.function ? argument_at(launch.configuration, 0) : (Span){0};
+    /* A grid with a name is defined as in `blocks = ...;` or `dim3 grid(...);`. */
+    for (const Token *token = grid.begin;
+         launch.function && grid.end == grid.begin + 1 && --token > launch.function->body.begin;)
+        if (is(token, grid.begin->text) && is_any(token + 1, "= ("))
+            grid = (Span){token + 1, skip_until(token + 1, ", ;")};
+    return span_find(grid, "/") != NULL;
+}
+
+bool launch_passes_its_block(const Unit *unit, const Declaration *kernel) {
+    const WrittenLaunch launch = first_launch(unit, kernel);
+    const Token *block = launch.function ? skip_until(launch.configuration, ",") + 1 : NULL;
+    if (!block || block >= launch.arguments || !is_any(block + 1, ", >"))
+        return false;
+    for (int position = 0;; position++) {
+        const Span passed = argument_at(launch.arguments, position);
+        if (span_is_empty(passed) || (passed.end == passed.begin + 1 && is(passed.begin, block->text)))
+            return !span_is_empty(passed);
+    }
+}
+
+static const char *arguments_text(const Unit *unit, WrittenLaunch launch) {
+    return span_text(unit->arena, (Span){launch.arguments, skip_group(launch.arguments - 1)});
+}
+
+bool launches_pass_the_same(const Unit *unit, const Declaration *a, const Declaration *b) {
+    const WrittenLaunch first = first_launch(unit, a), second = first_launch(unit, b);
+    return first.function && second.function &&
+           text_equal(arguments_text(unit, first), arguments_text(unit, second));
+}
