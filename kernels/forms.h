@@ -205,9 +205,12 @@ typedef struct PbForms {
      */
     int output_starts_as_byte;
     const PbStepLoop *step_loop;
-    /* Numbers that may come beside those of any signature, such as the output's width. */
+    /* Integers that may come beside those of any signature, such as the output's width. */
     const PbNamedArgument *other_numbers;
-    const char *cap; /* the parameter that limits each output, which a second kernel may see to */
+    const char *cap;            /* the parameter that limits each output, which a second kernel may see to */
+    const char *hardest_family; /* inputs that even a large program is given, such as reversed keys */
+    /* The real numbers that code may take, such as the range of values that a histogram's bins cover. */
+    const PbNamedArgument *real_numbers;
 } PbForms;
 
 /* Whether every index lies from 0 to `most`; and with `ascending`, whether none is less than the one before.

@@ -16,7 +16,7 @@ static double work_of_case(const Progress *progress, const Group *group) {
     if (progress->device == DEVICE_CUDA)
         return 0.02 + cost.steps / 2e11 + cost.bytes / 4e9;
     const double steps = cost.steps + cost.bytes;
-    const double limit = group->settings->cpu_steps > 0 ? group->settings->cpu_steps : CPU_WORK_LIMIT;
+    const double limit = settings_cpu_limit(group->settings, 1);
     return steps > limit ? 0.001 : 0.1 + steps / 5e7; /* a large one will be skipped */
 }
 

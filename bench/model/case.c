@@ -2,8 +2,10 @@
 
 #include "bench/base/file.h"
 #include "bench/base/memory.h"
+#include "bench/model/machine.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,6 +13,11 @@ const char *const cache_mode_names[] = {"cold", "warm", NULL};
 
 Settings settings_default(void) {
     return (Settings){.seed = 1, .precision = 0.002, .min_samples = 7, .max_samples = 500};
+}
+
+double settings_cpu_limit(const Settings *settings, double share) {
+    return settings->cpu_steps > 0 ? settings->cpu_steps
+                                   : CPU_WORK_LIMIT * fmax(1, settings->timeout_s / 10) * share;
 }
 
 Variant variant_from_table(const PbWorkload *workload, int row) {

@@ -27,6 +27,8 @@ typedef struct Settings {
 } Settings;
 
 Settings settings_default(void);
+/* The most steps plus bytes of a case that the CPU device runs in full. `share` scales the usual limit. */
+double settings_cpu_limit(const Settings *settings, double share);
 
 /* A built-in kernel or a user's file. Every pointer is owned, and may be NULL. */
 typedef struct Variant {

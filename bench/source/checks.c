@@ -196,6 +196,10 @@ void checks_add_for_entry(Variant *variant, const Entry *entry, const ExaminedEn
         text_add(notes, "Limit: Its filter's array suits a radius of %g, so no other was tried.\n",
                  binding->problem.param[radius].number);
     }
+    if (binding_counts_reals(entry, binding))
+        text_add(
+            notes,
+            "Limit: Its values were whole numbers within its range, so the edges of its bins were not tested.\n");
     if (param_named(workload, forms->channels) != NONE)
         is_free[param_named(workload, forms->channels)] &= examined->takes_any_channels;
     for (int i = 0; i < PB_MAX_OTHER_VALUES; i++)

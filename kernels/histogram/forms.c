@@ -29,6 +29,15 @@ static const PbSignature signatures[] = {
     {.function = NULL},
 };
 
+/* Code for real values is given our integers, with a range that puts each in the middle of its bin. */
+static const PbNamedArgument real_numbers[] = {
+    {.words = {"min minimum low lower lo"}, .formula = "-0.5", .meaning = "-0.5"},
+    {.words = {"max maximum high upper hi"}, .formula = "bins - 0.5", .meaning = "bins - 0.5"},
+    {.words = {"bin", "width size"}, .formula = "1", .meaning = "1"},
+    {.words = {"range"}, .formula = "bins", .meaning = "bins"},
+    {.formula = NULL},
+};
+
 static const PbFixedParam fixed_params[] = {
     {"bins", "bins bin buckets histo histogram", false, {256}},
     {0},
@@ -57,6 +66,7 @@ const PbForms pb_forms_histogram = {
     .buffer_words = {"data buffer text", "histo histogram hist bins"},
     .fixed_params = fixed_params,
     .related = related,
+    .real_numbers = real_numbers,
     .cap = "saturate",
     .other_values = {"bins=7", "bins=200"},
     .output_starts_at_zero = true,

@@ -19,6 +19,7 @@ const PbForms pb_forms_sort = {
     .signatures = signatures,
     .related = related,
     .key_bits = "bits",
+    .hardest_family = "reversed",
     .may_work_in_place = true,
     .may_overwrite_input = true,
     .iterates = true,

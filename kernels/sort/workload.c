@@ -82,10 +82,14 @@ static void fill(const PbWorkload *self, const PbProblem *problem, PbDraw draw, 
     const bool either_sign = range == 0x1p32 && type != PB_U32;
 #pragma omp parallel for if (n >= PB_PARALLEL_FROM)
     for (int64_t i = 0; i < n; i++) {
-        /* A check also has the least key there is, which a search may mistake for its sentinel. */
-        const double place =
-            problem->family == FEW && i % 61 == 7 ? 0 : place_in_range(distribution, sequence, i, n);
-        const double key = floor(range * place) - either_sign * 0x1p31;
+        /* A check also has the keys that code may take for its padding or its sentinel: the least, the
+         * greatest, and the one before the middle, which is -1 if keys have a sign. */
+        const int64_t turn = problem->family == FEW ? i % 61 : 0;
+        const double rank = turn == 7    ? 0
+                            : turn == 23 ? range - 1
+                            : turn == 41 ? range / 2 - 1
+                                         : floor(range * place_in_range(distribution, sequence, i, n));
+        const double key = rank - either_sign * 0x1p31;
         pb_store(type, host[SORT_INPUT], i, type == PB_F32 && either_sign ? key * 0x1p-21 : key);
     }
 }

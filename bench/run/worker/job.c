@@ -34,9 +34,7 @@ typedef struct Phases {
 static bool fits_cpu_device(const Worker *worker, PbMessage *why) {
     const PbCost cost = worker->workload->cost(worker->workload, &worker->job->problem);
     const Settings *settings = &worker->job->settings;
-    const double limit = settings->cpu_steps > 0 ? settings->cpu_steps
-                                                 : CPU_WORK_LIMIT * fmax(1, settings->timeout_s / 10) *
-                                                       count_share_of_limit(worker->job);
+    const double limit = settings_cpu_limit(settings, count_share_of_limit(worker->job));
     return worker->info.kind != DEVICE_CPU || cost.steps + cost.bytes <= limit ||
            pb_refuse(why,
                      "too large for the CPU device: %.2g steps, and the limit is %.2g (\"%s\" raises it)",

@@ -104,6 +104,11 @@ static const char *doubt_about_failure(const Examination *exam, const Entry *ent
     const int centre = param_named(exam->sweep->workload, pb_forms_of(exam->sweep->workload)->centre);
     if (centre != NONE && !binding_passes(entry, binding, centre) && !exam->sweep->params[centre].given)
         return "its coefficients are not known; --param states them";
+    bool takes_range = false;
+    for (size_t i = 0; i < entry->parameter_count; i++)
+        takes_range |= entry->parameters[i].type.is_real && entry->parameters[i].type.pointers == 0;
+    if (!entry->is_named && !takes_range && binding_counts_reals(entry, binding))
+        return "it counts real values, and the range that it expects is not known";
     if (!entry->is_named && entry_takes_vectors(entry))
         return "its caller may have to prepare its vectors in some way";
     for (size_t i = 0; i < entry->parameter_count; i++)

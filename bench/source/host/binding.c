@@ -154,9 +154,12 @@ static const char *plain_formula(const Entry *entry, const Argument *parameter, 
     return param == NONE ? NULL : workload->params[param].name;
 }
 
-/* In `Matrix P`, the `width` beside the output's pointer is the output's, and never the filter's. */
+/* Finds a number that is known by its name. In `Matrix P`, the `width` beside the output's pointer is the
+ * output's, and never the filter's. */
 static const PbNamedArgument *other_number(const Search *search, const Binding *binding, Argument number) {
     const Entry *entry = search->entry;
+    if (number.type.is_real)
+        return argument_by_name(pb_forms_of(entry->sweep->workload)->real_numbers, &number);
     const Argument *output = binding_output(entry, binding);
     const bool is_outputs = number.owner && output && output->position == number.position;
     if (is_outputs)
@@ -179,7 +182,7 @@ static void bind_numbers(Search *search, Binding binding) {
             !span_find(entry->function->body, it->member))
             binding.arguments[i].formula = "1", binding.arguments[i].meaning = "a number that is not read";
         const PbNamedArgument *other =
-            binding.arguments[i].formula || it->type.is_real ? NULL : other_number(search, &binding, *it);
+            binding.arguments[i].formula ? NULL : other_number(search, &binding, *it);
         if (other) {
             binding.arguments[i].formula = other->formula, binding.arguments[i].meaning = other->meaning;
             binding.guesses_settings |= other->is_guess;
@@ -223,6 +226,13 @@ static bool may_find_zeros(const Entry *entry, const Binding *binding) {
             !reached[i] && span_find(entry->unit->declarations.items[i].body,
                                      "cudaMemset cudaMemsetAsync memset calloc cudaMemcpyHostToDevice");
     return is_cleared;
+}
+
+bool binding_counts_reals(const Entry *entry, const Binding *binding) {
+    bool takes_reals = false;
+    for (size_t i = 0; i < entry->parameter_count; i++)
+        takes_reals |= binding->arguments[i].buffer == 0 && entry->parameters[i].type.is_real;
+    return takes_reals && pb_forms_of(entry->sweep->workload)->real_numbers;
 }
 
 const Argument *binding_output(const Entry *entry, const Binding *binding) {

@@ -82,6 +82,8 @@ const PbNamedArgument *entry_step_argument(const Entry *entry, const Argument *p
 bool entry_bind(Entry *entry, const PbProblem *problem);
 /* Whether the function gets this parameter's value through an argument. */
 bool binding_passes(const Entry *entry, const Binding *binding, int param);
+/* Whether the workload counts integers, and the function takes them as reals. */
+bool binding_counts_reals(const Entry *entry, const Binding *binding);
 /* The parameter that gets the output, or NULL. */
 const Argument *binding_output(const Entry *entry, const Binding *binding);
 /* Describes a binding for the user, as in "A=a, B=b, C=c, N=n". */

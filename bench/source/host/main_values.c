@@ -100,6 +100,8 @@ static const char *doubt_about(const MainTrial *trial, const Judged *judged) {
     for (int i = 0; i < trial->recording->array_count; i++)
         if (computation->arrays & array_bit(i) && trial->recording->arrays[i].is_reused)
             return "it uses the same arrays for problems of several sizes";
+    if (trial->forms->real_numbers && trial->recording->arrays[judged->match->array[0]].is_real)
+        return "it counts real values, and the range that it expects is not known";
     if (judged->verdict == VALUES_UNWRITTEN)
         return NULL;
     if (judged->verdict == VALUES_IGNORED)

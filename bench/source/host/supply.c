@@ -76,6 +76,8 @@ bool supply_run(const Supply *supply, MainRun *run) {
 
 /* A matrix that is made from our numbers may have indices that mean nothing. */
 bool supply_is_own_failure(const Supply *supply, const MainRun *run) {
+    if (text_equal(run->exam.main.diagnosis.pattern, finding_kind_name(FINDING_COPY)))
+        return true;
     if (run->has_wrong_values || run->overruns_block || run->failure == FINDING_KERNEL_FAULT ||
         run->failure == FINDING_UNSET)
         return !supply_has_structure(supply);

@@ -19,10 +19,13 @@ static bool add_diagnosis(Result *result, FindingKind kind, const char *hint) {
     return true;
 }
 
-/* `cudaMemcpy(h_c, d_c, n, ...)` lacks `* sizeof(float)`. */
+/* `cudaMemcpy(h_c, d_c, n, ...)` lacks `* sizeof(float)`, and `n * sizeof(int)` is too little for doubles. */
 bool transfers_download_too_little(const RecordedArray *array, int64_t bytes, int line, Result *result) {
-    if (array->element_bytes <= 1 || bytes * array->element_bytes != array->bytes ||
-        bytes == array->element_bytes)
+    const int64_t elements = array->bytes / element_bytes_of(array);
+    const bool lacks_sizeof = array->element_bytes > 1 && bytes == elements,
+               has_other_sizeof =
+                   array->element_bytes == sizeof(double) && bytes == elements * (int64_t)sizeof(int);
+    if (!(lacks_sizeof || has_other_sizeof) || bytes == array->element_bytes)
         return false;
     result_set_status(result, STATUS_WRONG,
                       "line %d copies back only %" PRId64 " of the %" PRId64 " bytes of %s", line, bytes,

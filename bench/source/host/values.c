@@ -361,8 +361,11 @@ ValuesVerdict values_judge(const ValuesTrial *trial, const Match *match, Result 
     const bool is_tiny =
         most > 2 && follows_data && problem_elements(workload, &match->choice.problem) <= TINY_ELEMENTS;
     for (int round = 0; round < (is_tiny ? TINY_ROUNDS : 1); round++)
-        for (int family = round == 0; family < workload->family_count && family < (round == 0 ? most : 2);
-             family++) {
+        for (int family = round == 0; family < workload->family_count; family++) {
+            const bool is_hardest =
+                text_equal(workload->families[family].name, pb_forms_of(workload)->hardest_family);
+            if (round == 0 ? family >= most && !is_hardest : family >= 2)
+                continue;
             const ValuesVerdict other = judge_family(trial, match, family, round, result);
             if (other != VALUES_UNJUDGED && other < VALUES_RIGHT_AT_EDGES)
                 return VALUES_DIFFER_FOR_SOME;

@@ -11,6 +11,7 @@ enum { MOST_PARENTS = 4, DEEPEST_FOLDER = 6, MOST_ENTRIES = 10000 };
 
 typedef struct HeaderSearch {
     const char *name;
+    const char *searched; /* the folder that has been searched already, or NULL */
     char *found;
     int found_count, entries_left;
 } HeaderSearch;
@@ -46,7 +47,7 @@ static char *find_top(const char *source) {
 
 /* Follows no link, and enters no hidden folder. */
 static void search_folder(HeaderSearch *search, const char *folder, int depth) {
-    DIR *listing = depth <= DEEPEST_FOLDER ? opendir(folder) : NULL;
+    DIR *listing = depth <= DEEPEST_FOLDER && !text_equal(folder, search->searched) ? opendir(folder) : NULL;
     if (!listing)
         return;
     bool has_cuda = false;
@@ -70,9 +71,10 @@ char *project_find_header(const char *source, const char *name) {
     char *folder = path_absolute(source);
     while (top && search.found_count == 0 && search.entries_left > 0 && strlen(folder) > strlen(top)) {
         char *parent = path_folder(folder);
+        search.searched = folder;
+        search_folder(&search, parent, 0);
         free(folder);
         folder = parent;
-        search_folder(&search, folder, 0);
     }
     free(folder), free(top);
     if (search.found_count == 1 && search.entries_left >= 0)
