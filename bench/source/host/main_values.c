@@ -6,7 +6,7 @@
 #include "bench/source/host/written_launch.h"
 #include "bench/source/infer/steps.h"
 
-enum { MOST_JUDGED = 8, MOST_TRIED = 24, TRYING_SECONDS = 30 };
+enum { MOST_JUDGED = 8, MOST_TRIED = 24, TRYING_SECONDS = 30, MANY_ELEMENTS = 32 };
 
 typedef struct Judged {
     const Computation *computation;
@@ -67,15 +67,23 @@ static Judged judge(const MainTrial *trial, const Computation *computation) {
         const Match *match = &matches.items[i];
         if (match->host_adds && !host_may_add(exam->unit))
             continue;
-        const ValuesVerdict verdict = values_judge(&values, match, judged.match ? NULL : &judged.result);
+        Result result = result_blank();
+        const ValuesVerdict verdict = values_judge(&values, match, &result);
+        /* A program that is right on many random elements means this problem, and not an easier one. */
+        const bool is_meant =
+            verdict >= VALUES_RIGHT_AT_EDGES ||
+            (verdict == VALUES_DIFFER_FOR_SOME &&
+             problem_elements(exam->sweep->workload, &match->choice.problem) >= MANY_ELEMENTS);
         /* A sparse match cannot be judged if its arrays hold no valid indices, so the next is tried. */
-        if (verdict == VALUES_UNJUDGED && match->choice.problem.counted)
-            continue;
-        if (!judged.match || verdict >= VALUES_RIGHT_AT_EDGES) {
+        const bool is_unsound = verdict == VALUES_UNJUDGED && match->choice.problem.counted;
+        const bool is_kept = is_meant || (!judged.match && !is_unsound);
+        result_free(is_kept ? &judged.result : &result);
+        if (is_kept) {
             judged.match = match;
             judged.verdict = verdict;
+            judged.result = result;
         }
-        if (verdict >= VALUES_RIGHT_AT_EDGES || verdict == VALUES_UNJUDGED)
+        if (is_meant || (verdict == VALUES_UNJUDGED && !is_unsound))
             return judged;
     }
     if (i < matches.count && judged.verdict == VALUES_DIFFER)

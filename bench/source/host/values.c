@@ -277,10 +277,9 @@ static ValuesVerdict compare(Judging *judging, Result *result) {
     trial_compare(&judging->dataset, 0, POISON_A, &compared);
     if (!trial_failed(&compared))
         return judging->is_partly_run ? VALUES_RIGHT_AT_EDGES : VALUES_RIGHT;
-    if (result)
-        diagnose_output(&judging->dataset, &compared, result);
+    diagnose_output(&judging->dataset, &compared, result);
     const Substitution *it = &judging->substitution;
-    if (result && adds_to_unset_output(judging))
+    if (adds_to_unset_output(judging))
         text_set(
             &result->diagnosis.hint,
             "Nothing sets the output before the launch, and cudaMallocManaged does not promise zeros. If the kernel adds to it, clear it first.");
@@ -322,7 +321,7 @@ static ValuesVerdict judge_family(const ValuesTrial *trial, const Match *match, 
             verdict = VALUES_DIFFER;
         else if (has_ended && compute_reference(&judging, draw))
             verdict = compare(&judging, result);
-        if (judging.has_failed && result)
+        if (judging.has_failed)
             result_blame_finding(result, &judging.failure, NULL);
         if (shared)
             munmap(shared, bytes);

@@ -27,7 +27,7 @@ typedef struct ValuesTrial {
         *layout_mistake; /* receives what is wrong with the layout of the program's own data, or NULL */
 } ValuesTrial;
 
-/* If the values are not right, `result` gets the diagnosis unless it is NULL. */
+/* If the values are not right, `result` gets the diagnosis. */
 ValuesVerdict values_judge(const ValuesTrial *trial, const Match *match, Result *result);
 
 #endif
