@@ -110,8 +110,7 @@ void builder_add_entry(VariantBuilder *builder, Unit *unit, const ExaminedEntry 
                    it->observed_block,
                    it->own_size,
                    .question = NULL};
-    if (it->question || it->compile_error || !entry.function ||
-        !entry_bind_any_layout(&entry, &builder->host.problem)) {
+    if (it->question || it->compile_error || !entry.function || !entry_bind(&entry, &builder->host.problem)) {
         builder_refuse(builder, label, it->compile_error ? "" : SOURCE_QUESTION,
                        it->compile_error
                            ? describe_compile_error(builder->arena, unit->reading.path, it->compile_error)

@@ -8,6 +8,8 @@
 
 enum { LONG_SECTION = 2048 };
 
+const char layout_was_guessed[] = "the layout of its arrays was a guess";
+
 /* The pilot's problem spans a few of the attempt's tiles. If it fitted into the kernel's true section, the
  * first block would do all of it, and a wrong guess at the tile would pass. */
 static Attempt attempt_of(const Entry *entry, size_t index, const ProblemChoice *choice) {
@@ -99,6 +101,8 @@ static const char *doubt_about_failure(const Examination *exam, const Entry *ent
     for (size_t i = 0; i < exam->inference_count; i++)
         if (exam->inferences[i].turns_corner)
             return "its kernel takes B by columns, which only a `main` can test";
+    if (binding_guesses_layout(entry, binding))
+        return layout_was_guessed;
     if (exam->has_unusual_layout)
         return "its kernel takes the data in another layout than the workload's; --kernels-only converts it";
     const int centre = param_named(exam->sweep->workload, pb_forms_of(exam->sweep->workload)->centre);
@@ -120,14 +124,13 @@ static const char *doubt_about_failure(const Examination *exam, const Entry *ent
                                      : NULL;
 }
 
-/* A kernel's launch is found with a cleared output. But it is checked with none if its own file gives it
- * none. */
+/* A binding is found with a cleared output. But it is checked with none if its own file gives it none. */
 static bool gets_unset_output(const Entry *entry, const Binding *binding) {
-    const Argument *output = entry->kernel && binding->clears_output && !entry->request->launch.zero_output
-                                 ? binding_output(entry, binding)
-                                 : NULL;
+    const Argument *output =
+        binding->clears_output && !entry->request->launch.zero_output ? binding_output(entry, binding) : NULL;
     return output && !output->owner &&
-           launch_passes_fresh_memory(entry->unit, entry->function, output->position);
+           (entry->kernel ? launch_passes_fresh_memory(entry->unit, entry->function, output->position)
+                          : call_passes_fresh_memory(entry->unit, entry->function, output->position));
 }
 
 static const Token *first_undefined(const Entry *entry) {

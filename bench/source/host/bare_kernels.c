@@ -12,33 +12,6 @@ enum { LARGEST_TILE = 1 << 16 };
 static const char takes_several_launches[] =
     "one launch does not do this job, so it takes an entry function or a `main` to test it. `pmpp-bench new` prints one.";
 
-static int buffer_count(const Sweep *sweep, const PbProblem *problem) {
-    PbBuffer buffers[PB_MAX_BUFFERS];
-    return sweep->workload->buffers(sweep->workload, problem, buffers);
-}
-
-bool entry_bind_any_layout(Entry *entry, const PbProblem *problem) {
-    const Entry unbound = *entry;
-    if (entry_bind(entry, problem) || !entry->kernel)
-        return entry->binding_count > 0;
-    const char *const *layouts = pb_forms_of(entry->sweep->workload)->longer_layouts;
-    for (int i = 0; i < PB_MAX_OTHER_VALUES && layouts[i] && entry->binding_count == 0; i++) {
-        Entry other = unbound;
-        PbProblem longer = *problem;
-        if (!settings_apply(entry->sweep, layouts[i], &longer) || !entry_bind(&other, &longer))
-            continue;
-        /* A signature may have implied another layout, which the pointers do not fit. */
-        size_t kept = 0;
-        for (size_t b = 0; b < other.binding_count; b++)
-            if (buffer_count(entry->sweep, &other.bindings[b].problem) == buffer_count(entry->sweep, &longer))
-                other.bindings[kept++] = other.bindings[b];
-        other.binding_count = kept;
-        if (kept > 0)
-            *entry = other;
-    }
-    return entry->binding_count > 0;
-}
-
 /* If `solve` needs a GPU, a kernel of its that is right alone would make the file pass unseen. */
 static bool serves_unjudged_entry(const Examination *exam, size_t declaration) {
     bool serves = false;
@@ -125,7 +98,7 @@ Entry *bare_kernels_find(Examination *exam, size_t *count) {
         const PbProblem problem = problem_of_kernel(exam, inferred);
         if (!iterates || takes_steps || is_meant_for_any_size(exam, &entry) ||
             (exam->inference_count == 1 && exam->main.status == STATUS_SKIPPED && exam->entry_count == 0))
-            entry_bind_any_layout(&entry, &problem);
+            entry_bind(&entry, &problem);
         if (iterates && entry.binding_count == 0)
             entry.question = takes_several_launches;
         *PUSH(exam->unit->arena, all, *count) = entry;
@@ -260,9 +233,7 @@ bool bare_kernels_examine(Examination *exam, const Entry *entries, const BuiltMo
             continue;
         const int suits = name_suits_workload(it->name, exam->sweep->workload);
         const bool is_version = is_spare_version(exam, entries[i].kernel);
-        if (buffer_count(exam->sweep, &it->binding.problem) > buffer_count(exam->sweep, &exam->problem))
-            it->doubt = "the layout of its arrays was a guess";
-        else if (exam->entry_count > 0 && !span_find(entries[i].function->body, ";"))
+        if (exam->entry_count > 0 && !span_find(entries[i].function->body, ";"))
             it->doubt = "it is still empty";
         else if (!entry_block_is_known(&entries[i]))
             it->doubt = "its block was a guess; --only-block and --grid state its launch";

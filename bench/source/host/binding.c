@@ -253,7 +253,7 @@ static void sort_by_likelihood(Binding *bindings, size_t count) {
         }
 }
 
-bool entry_bind(Entry *entry, const PbProblem *problem) {
+static bool bind_in_layout(Entry *entry, const PbProblem *problem) {
     Arena *arena = entry->unit->arena;
     const PbWorkload *workload = entry->sweep->workload;
     const bool is_plain = entry_read_parameters(entry);
@@ -296,6 +296,38 @@ bool entry_bind(Entry *entry, const PbProblem *problem) {
     if (entry->binding_count == 0 && !entry->question)
         entry->question = arena_format(arena, "no launch was found that suits %s.", entry->name);
     return entry->binding_count > 0;
+}
+
+static int buffer_count(const Sweep *sweep, const PbProblem *problem) {
+    PbBuffer buffers[PB_MAX_BUFFERS];
+    return sweep->workload->buffers(sweep->workload, problem, buffers);
+}
+
+bool entry_bind(Entry *entry, const PbProblem *problem) {
+    const Entry unbound = *entry;
+    if (bind_in_layout(entry, problem))
+        return true;
+    const char *const *layouts = pb_forms_of(entry->sweep->workload)->longer_layouts;
+    for (int i = 0; i < PB_MAX_OTHER_VALUES && layouts[i] && entry->binding_count == 0; i++) {
+        Entry other = unbound;
+        PbProblem longer = *problem;
+        if (!settings_apply(entry->sweep, layouts[i], &longer) || !bind_in_layout(&other, &longer))
+            continue;
+        /* A signature may have implied another layout, which the pointers do not fit. */
+        size_t kept = 0;
+        for (size_t b = 0; b < other.binding_count; b++)
+            if (buffer_count(entry->sweep, &other.bindings[b].problem) == buffer_count(entry->sweep, &longer))
+                other.bindings[kept++] = other.bindings[b];
+        other.binding_count = kept;
+        if (kept > 0)
+            *entry = other;
+    }
+    return entry->binding_count > 0;
+}
+
+bool binding_guesses_layout(const Entry *entry, const Binding *binding) {
+    const PbProblem usual = sweep_problem(entry->sweep, 0);
+    return buffer_count(entry->sweep, &binding->problem) > buffer_count(entry->sweep, &usual);
 }
 
 bool binding_passes(const Entry *entry, const Binding *binding, int param) {

@@ -181,10 +181,7 @@ bool entries_examine(Examination *exam, const Entry *entries, const BuiltModule 
         } else if (!it->is_named && !it->compile_error && it->pilot.score == RIGHT_NOWHERE &&
                    !has_right_twin(exam, entries, all, count, i) &&
                    is_likely_another_job(exam, &entries[i], it, one_passes)) {
-            note_untested(
-                exam,
-                "%s does not do the whole job when it is called alone, and was left out; --entry %s judges it.",
-                it->name, it->name);
+            *PUSH(arena, exam->left_out, exam->left_out_count) = *it;
         } else {
             *PUSH(arena, exam->entries, exam->entry_count) = *it;
             for (int k = 0; k < it->pilot.kernel_count; k++)
@@ -193,4 +190,33 @@ bool entries_examine(Examination *exam, const Entry *entries, const BuiltModule 
         }
     }
     return true;
+}
+
+/* Whether the function's one kernel does the whole job at any size, on the arrays that the function was
+ * given. The function's failure then lies in how it launches that kernel. */
+static bool launches_right_kernel(const Examination *exam, const ExaminedEntry *function) {
+    bool does = false;
+    for (const ExaminedEntry *it = exam->bare_kernels; it < exam->bare_kernels + exam->bare_kernel_count;
+         it++)
+        does |= function->pilot.kernel_count == 1 && text_equal(it->name, function->pilot.kernels[0]) &&
+                it->pilot.score == RIGHT_AT_BOTH && !it->is_step && it->binding.launch.tile[0] > 0 &&
+                !it->binding.launch.has_sections &&
+                !*settings_between(exam->unit->arena, exam->sweep->workload, &it->binding.problem,
+                                   &function->binding.problem);
+    return does && exam->main.status != STATUS_OK &&
+           (!function->doubt || function->doubt == layout_was_guessed) &&
+           name_suits_workload(function->name, exam->sweep->workload) >= 0;
+}
+
+void entries_settle_left_out(Examination *exam) {
+    for (ExaminedEntry *it = exam->left_out; it < exam->left_out + exam->left_out_count; it++)
+        if (launches_right_kernel(exam, it)) {
+            it->doubt = NULL;
+            *PUSH(exam->unit->arena, exam->entries, exam->entry_count) = *it;
+        } else {
+            note_untested(
+                exam,
+                "%s does not do the whole job when it is called alone, and was left out; --entry %s judges it.",
+                it->name, it->name);
+        }
 }

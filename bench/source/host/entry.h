@@ -82,15 +82,14 @@ const PbNamedArgument *entry_step_argument(const Entry *entry, const Argument *p
 bool entry_bind(Entry *entry, const PbProblem *problem);
 /* Whether the function gets this parameter's value through an argument. */
 bool binding_passes(const Entry *entry, const Binding *binding, int param);
+/* Whether it takes one of the workload's `longer_layouts`. */
+bool binding_guesses_layout(const Entry *entry, const Binding *binding);
 /* Whether the workload counts integers, and the function takes them as reals. */
 bool binding_counts_reals(const Entry *entry, const Binding *binding);
 /* The parameter that gets the output, or NULL. */
 const Argument *binding_output(const Entry *entry, const Binding *binding);
 /* Describes a binding for the user, as in "A=a, B=b, C=c, N=n". */
 const char *binding_describe(const Entry *entry, const Binding *binding);
-
-/* bare_kernels.c. As entry_bind, but a bare kernel may also take one of the workload's `longer_layouts`. */
-bool entry_bind_any_layout(Entry *entry, const PbProblem *problem);
 
 /* launches.c */
 /* Replaces a bare kernel's bindings by one for each launch that it may be written for. */

@@ -143,6 +143,14 @@ static bool repeat_own_launches(Examination *exam, const Entry *entries, Error *
     return true;
 }
 
+static bool try_launches(Examination *exam, Error *error) {
+    size_t count;
+    const Entry *kernels = bare_kernels_find(exam, &count);
+    const BuiltModule *modules = build_modules(exam, kernels, count, NULL, error);
+    return modules && bare_kernels_examine(exam, kernels, modules, count, error) &&
+           repeat_own_launches(exam, kernels, error);
+}
+
 static bool has_a_verdict(const Examination *exam) {
     bool has = exam->entry_count > 0;
     for (const ExaminedEntry *it = exam->bare_kernels; it < exam->bare_kernels + exam->bare_kernel_count;
@@ -176,13 +184,9 @@ bool host_examine(Examination *exam, Error *error) {
     const PbForms *forms = pb_forms_of(exam->sweep->workload);
     exam->has_tried_launches = forms->needs_its_launch && !request_states_launch(exam->request) &&
                                !exam->request->entry && exam->main.status != STATUS_COMPILE_ERROR;
-    if (!exam->has_tried_launches)
-        return true;
-    entries = bare_kernels_find(exam, &count);
-    modules = build_modules(exam, entries, count, NULL, error);
-    if (!modules || !bare_kernels_examine(exam, entries, modules, count, error) ||
-        !repeat_own_launches(exam, entries, error))
+    if (exam->has_tried_launches && !try_launches(exam, error))
         return false;
-    return has_main || !request_tests_main(exam->request) || has_a_verdict(exam) ||
-           main_examine_caller(exam, error);
+    entries_settle_left_out(exam);
+    return !exam->has_tried_launches || has_main || !request_tests_main(exam->request) ||
+           has_a_verdict(exam) || main_examine_caller(exam, error);
 }

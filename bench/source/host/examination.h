@@ -65,6 +65,8 @@ typedef struct Examination {
     bool nvcc_was_asked;    /* nvcc has already checked the whole file */
     ExaminedEntry *entries;
     size_t entry_count;
+    ExaminedEntry *left_out; /* functions that are never right, and that may do another job or only a step */
+    size_t left_out_count;
     /* The bare kernels' launches were found by trial, and replace the inferred ones. */
     bool has_tried_launches;
     ExaminedEntry *bare_kernels;
@@ -100,12 +102,15 @@ bool main_examine(Examination *exam, const BuiltModule *module, Error *error);
 /* Runs the `main` of a sibling, for a file that has none. */
 bool main_examine_caller(Examination *exam, Error *error);
 /* attempts.c */
+extern const char layout_was_guessed[]; /* one of an ExaminedEntry's doubts */
 bool entry_examine(const Examination *exam, const Entry *entry, const BuiltModule *module,
                    ExaminedEntry *examined, Error *error);
 /* entries.c */
 Entry *entries_find(Examination *exam, size_t *count);
 bool entries_examine(Examination *exam, const Entry *entries, const BuiltModule *modules, size_t count,
                      Error *error);
+/* Once the bare kernels are examined, each function that was left out gets a row after all, or a note. */
+void entries_settle_left_out(Examination *exam);
 /* bare_kernels.c */
 Entry *bare_kernels_find(Examination *exam, size_t *count);
 bool bare_kernels_examine(Examination *exam, const Entry *entries, const BuiltModule *modules, size_t count,

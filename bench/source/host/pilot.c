@@ -36,6 +36,7 @@ enum {
 typedef int64_t PilotSizes[PB_MAX_SIZES][PB_MAX_SIZES];
 static const PilotSizes whole_tiles = {{512}, {64, 32}, {32, 64, 96}, {8, 16, 32, 24}};
 static const PilotSizes ragged = {{301}, {37, 21}, {21, 37, 29}, {5, 9, 7, 11}};
+static const PilotSizes tiny = {{16}, {8, 4}, {4, 8, 12}, {2, 4, 8, 6}};
 static const PilotSizes whole_large_tiles = {{8192}, {256, 128}, {128, 256, 32}, {16, 32, 32, 16}};
 
 /* The pilot's findings so far, in memory that all of its processes share. */
@@ -170,6 +171,12 @@ static void try_large_tiles(Pilot *pilot) {
         pilot->progress->score = RIGHT_AT_WHOLE_TILES;
 }
 
+/* A function for one small block may decline every other size. */
+static void try_tiny(Pilot *pilot) {
+    if (is_right_at(pilot, tiny[pilot->request->workload->size_count - 1]))
+        pilot->progress->score = RIGHT_AT_WHOLE_TILES;
+}
+
 /* A bare kernel's grid is square, so one with no bounds test is right only if the problem is square too. */
 static void try_square(Pilot *pilot) {
     if (pilot->request->workload->axes[1] != PB_NO_AXIS &&
@@ -261,6 +268,8 @@ static void run_attempts(void *context, void *shared) {
     PilotOutcome *outcome = &pilot.progress->outcome;
     omp_set_num_threads(1); /* the parent's team of threads is not in this process */
     try_attempts(&pilot, try_small_sizes, request->count, RIGHT_AT_BOTH);
+    if (!request->is_bare_kernel && pilot.progress->has_declined)
+        try_attempts(&pilot, try_tiny, request->count, RIGHT_AT_WHOLE_TILES);
     try_attempts(&pilot, request->is_bare_kernel ? try_square : try_large_tiles,
                  request->count < MOST_LARGE ? request->count : MOST_LARGE, RIGHT_AT_WHOLE_TILES);
     pilot.attempt = &request->attempts[outcome->chosen];

@@ -9,8 +9,9 @@ enum {
     /* These are odd, and are more than one block can hold. */
     LONG_VECTOR = 1101,
     LONG_SIDE = 45,
-    MANY_WARPS = 777,  /* it fits one block, and ends within a warp */
-    LONG_POWER = 4096, /* for a program that takes only powers of two, or two elements a thread */
+    MANY_WARPS = 777,    /* it fits one block, and ends within a warp */
+    PART_OF_BLOCK = 200, /* a block that follows the size is then no power of two */
+    LONG_POWER = 4096,   /* for a program that takes only powers of two, or two elements a thread */
     LONG_LOGARITHM = 12,
     LONGEST_VECTOR = 1 << 19,
     LONGEST_SECTION = 2 * MAX_THREADS /* the most that one of the book's blocks sums or scans */
@@ -24,7 +25,7 @@ typedef struct Evidence {
     /* The members below are of the runs that were right. */
     Text sizes;
     int position;          /* of the number that is the size */
-    int64_t section;       /* the elements for each block, in the latest; or 0 */
+    int64_t length, grid;  /* the latest one's size, and the blocks of its largest launch */
     bool has_steps;        /* that made several launches */
     bool takes_any_length; /* one length was odd */
 } Evidence;
@@ -36,7 +37,8 @@ static void note_if_right(const Supply *supply, const MainRun *run, Evidence *se
     text_add(&seen->sizes, "%s", seen->sizes.length > 0 ? "; " : "");
     text_add_named_size(&seen->sizes, supply->exam->sweep->workload, &run->exam.main_problem);
     seen->position = supply->enlarged;
-    seen->section = pb_ceil_div(supply->large, pb_max(run->largest_grid, 1));
+    seen->length = supply->large;
+    seen->grid = run->largest_grid;
     seen->has_steps = run->launches > 1;
     seen->takes_any_length |= supply->large % 2 == 1;
 }
@@ -127,13 +129,25 @@ bool supply_as_logarithm(Supply supply, MainRun *run) {
     return ran;
 }
 
-/* A sum or a scan in two levels has one block join the sections, and fails once they are too many for it. So
- * it is given more sections than any block of the book's can take. */
-static bool try_many_sections(Supply supply, MainRun *run, Evidence *seen) {
-    if (!pb_forms_of(supply.exam->sweep->workload)->section || !seen->has_steps || seen->section == 0)
-        return true;
+/* Returns a length past a limit that small sizes cannot show, or 0. A grid that has not grown may have a
+ * thread for each element, and no loop. A sum or a scan in two levels has one block join the sections, and so
+ * is given more sections than any block of the book's can take. */
+static int64_t length_past_limit(const Supply *supply, const MainRun *first, const Evidence *seen) {
+    const PbForms *forms = pb_forms_of(supply->exam->sweep->workload);
+    const int64_t threads = first->largest_grid * first->largest_block;
+    if (seen->grid == 0 || !forms->needs_its_launch || forms->iterates || forms->input_texts)
+        return 0;
+    if (seen->grid == first->largest_grid && threads >= LONG_POWER)
+        return threads <= LONGEST_SECTION * LONGEST_SECTION / 2 ? 2 * threads + LONG_VECTOR : 0;
+    const int64_t section = pb_min(pb_max(pb_ceil_div(seen->length, seen->grid), USUAL), LONGEST_SECTION);
+    return forms->section && seen->has_steps ? section * (LONGEST_SECTION + 2) : 0;
+}
+
+static bool try_long_length(Supply supply, MainRun *run, Evidence *seen) {
     supply.enlarged = seen->position;
-    supply.large = (int)(pb_min(pb_max(seen->section, USUAL), LONGEST_SECTION) * (LONGEST_SECTION + 2));
+    supply.large = (int)length_past_limit(&supply, run, seen);
+    if (supply.large == 0)
+        return true;
     supply.is_long = true;
     /* A program that is wrong unless its size is a power of two has failed already, so this one refuses
      * others. */
@@ -157,8 +171,9 @@ static bool try_many_sections(Supply supply, MainRun *run, Evidence *seen) {
 static bool try_sizes(Supply supply, MainRun *run, Evidence *seen) {
     const bool is_vector = supply.exam->sweep->workload->axes[1] == PB_NO_AXIS ||
                            (run->exam.main.status == STATUS_OK && run->exam.main_problem.size[1] == 1);
-    const int sizes[] = {is_vector ? LONG_VECTOR : LONG_SIDE, LONG_POWER};
-    for (int i = 0; i < 1 + is_vector && !main_run_fails(run) && !run->exam.main_is_one_block; i++) {
+    const int sizes[] = {is_vector ? LONG_VECTOR : LONG_SIDE, PART_OF_BLOCK, LONG_POWER};
+    for (int i = 0;
+         i < (is_vector ? PB_COUNT(sizes) : 1) && !main_run_fails(run) && !run->exam.main_is_one_block; i++) {
         supply.large = sizes[i];
         if (!try_larger_size(supply, is_vector, run, seen))
             return false;
@@ -175,7 +190,8 @@ static bool try_sizes(Supply supply, MainRun *run, Evidence *seen) {
     if (is_vector && pb_forms_of(supply.exam->sweep->workload)->work_items && !seen->is_confirmed &&
         !main_run_fails(run) && !try_larger_size(supply, is_vector, run, seen))
         return false;
-    return main_run_fails(run) || run->exam.main_is_one_block || try_many_sections(supply, run, seen);
+    return main_run_fails(run) || run->exam.main_is_one_block || !is_vector ||
+           try_long_length(supply, run, seen);
 }
 
 bool supply_larger_sizes(Supply supply, MainRun *run, bool *is_confirmed) {

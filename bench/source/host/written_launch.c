@@ -44,12 +44,15 @@ static bool is_being_allocated(const Token *name) {
 
 static bool is_fresh(const Unit *unit, const Declaration *function, Span argument, int depth);
 
-/* Whether `pointer` is a parameter, and the function's first caller passes fresh memory for it. */
-static bool comes_fresh(const Unit *unit, const Declaration *function, const char *pointer, int depth) {
+static int position_of(const Declaration *function, const char *parameter) {
     int position = 0;
     while (!span_is_empty(parameter_at(function, position)) &&
-           !text_equal(parameter_name_at(function, position), pointer))
+           !text_equal(parameter_name_at(function, position), parameter))
         position++;
+    return position;
+}
+
+static bool comes_fresh(const Unit *unit, const Declaration *function, int position, int depth) {
     const Declarations *all = &unit->declarations;
     for (const Declaration *it = all->items; it < all->items + all->count && depth < MOST_CALLERS; it++) {
         const Token *call =
@@ -73,13 +76,17 @@ static bool is_fresh(const Unit *unit, const Declaration *function, Span argumen
             mentions == 1 && is(token - 1, "*") &&
             (is_any(token + 1, "; ,") || (is(token + 1, "=") && is_any(token + 2, "NULL nullptr 0")));
     }
-    return mentions == 0 ? comes_fresh(unit, function, argument.begin->text, depth)
+    return mentions == 0 ? comes_fresh(unit, function, position_of(function, argument.begin->text), depth)
                          : declarations == 1 && allocations > 0 && mentions == 1 + allocations;
 }
 
 bool launch_passes_fresh_memory(const Unit *unit, const Declaration *kernel, int position) {
     const WrittenLaunch launch = first_launch(unit, kernel);
     return launch.function && is_fresh(unit, launch.function, argument_at(launch.arguments, position), 0);
+}
+
+bool call_passes_fresh_memory(const Unit *unit, const Declaration *function, int position) {
+    return comes_fresh(unit, function, position, 0);
 }
 
 bool launch_has_one_block(const Unit *unit, const Declaration *kernel) {

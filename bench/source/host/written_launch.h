@@ -7,6 +7,8 @@
 
 /* Whether it passes, at this position, memory that has come from cudaMalloc and has had no other use. */
 bool launch_passes_fresh_memory(const Unit *unit, const Declaration *kernel, int position);
+/* The same of the first call of a host function. */
+bool call_passes_fresh_memory(const Unit *unit, const Declaration *function, int position);
 
 /* Whether it is written as `<<<1, block>>>`. */
 bool launch_has_one_block(const Unit *unit, const Declaration *kernel);
