@@ -171,7 +171,7 @@ static bool try_long_length(Supply supply, MainRun *run, Evidence *seen) {
 static bool try_sizes(Supply supply, MainRun *run, Evidence *seen) {
     const bool is_vector = supply.exam->sweep->workload->axes[1] == PB_NO_AXIS ||
                            (run->exam.main.status == STATUS_OK && run->exam.main_problem.size[1] == 1);
-    const int sizes[] = {is_vector ? LONG_VECTOR : LONG_SIDE, PART_OF_BLOCK, LONG_POWER};
+    const int sizes[] = {is_vector ? PART_OF_BLOCK : LONG_SIDE, LONG_VECTOR, LONG_POWER};
     for (int i = 0;
          i < (is_vector ? PB_COUNT(sizes) : 1) && !main_run_fails(run) && !run->exam.main_is_one_block; i++) {
         supply.large = sizes[i];
