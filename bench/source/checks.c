@@ -191,8 +191,8 @@ void checks_add_for_entry(Variant *variant, const Entry *entry, const ExaminedEn
     for (int i = 0; i < workload->param_count; i++)
         is_free[i] = binding_passes(entry, binding, i) && !(entry->kernel && entry->kernel->trace.cooperates);
     const int radius = param_named(workload, "radius");
-    if (examined->has_filter_of_one_size && is_free[radius]) {
-        is_free[radius] = false;
+    if (examined->has_filter_of_one_size && memchr(is_free, true, sizeof is_free)) {
+        memset(is_free, false, sizeof is_free);
         text_add(notes, "Limit: Its filter's array suits a radius of %g, so no other was tried.\n",
                  binding->problem.param[radius].number);
     }

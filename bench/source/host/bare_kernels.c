@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-enum { LARGEST_TILE = 1 << 16 };
+enum { LARGEST_TILE = 1 << 16, SHARED_LETTERS = 6 };
 
 static const char takes_several_launches[] =
     "one launch does not do this job, so it takes an entry function or a `main` to test it. `pmpp-bench new` prints one.";
@@ -120,25 +120,40 @@ static bool is_launched_with_another(const Examination *exam, const Inference *k
     return false;
 }
 
-/* Learners keep several versions of a kernel in one file. A kernel is taken for such a version, and not for a
- * step, if it works alone and has the parameters of another. It must be named for the job, or else begin with
- * the same word as that other kernel, which must be right. */
-static bool is_spare_version(const Examination *exam, const Inference *kernel) {
+/* Returns a right kernel that has the same parameters, and a name that begins alike and says as much of the
+ * job; or NULL. Beside a right `sumMinDivergence`, a `sumMinDivergenceShared` does not seek a minimum either.
+ */
+static const ExaminedEntry *right_twin_of(const Examination *exam, const Inference *kernel) {
     const PbWorkload *workload = exam->sweep->workload;
-    Arena *arena = exam->unit->arena;
-    bool has_twin = false;
-    for (const Inference *other = exam->inferences; other < exam->inferences + exam->inference_count; other++)
-        has_twin |= other != kernel && have_same_parameters(arena, other->kernel, kernel->kernel) &&
-                    name_suits_workload(kernel->name, workload) > 0;
+    const ExaminedEntry *twin = NULL;
     for (const ExaminedEntry *it = exam->bare_kernels; it < exam->bare_kernels + exam->bare_kernel_count;
          it++)
-        has_twin |= it->kernel != kernel && it->pilot.score > RIGHT_NOWHERE &&
-                    !pb_forms_of(workload)->section &&
-                    have_same_parameters(arena, it->kernel->kernel, kernel->kernel) &&
-                    name_suits_workload(it->name, workload) <= 0 &&
-                    strncmp(it->name, kernel->name, strcspn(it->name, "_") + 1) == 0;
-    /* Only sums and pictures are commonly made in steps that have the same parameters. */
-    const bool may_be_step = pb_forms_of(workload)->section || workload->axes[1] != PB_NO_AXIS;
+        if (it->kernel != kernel && it->pilot.score > RIGHT_NOWHERE &&
+            have_same_parameters(exam->unit->arena, it->kernel->kernel, kernel->kernel) &&
+            (name_suits_workload(it->name, workload) > 0) ==
+                (name_suits_workload(kernel->name, workload) > 0) &&
+            strncmp(it->name, kernel->name, SHARED_LETTERS) == 0)
+            twin = it;
+    return twin;
+}
+
+/* Learners keep several versions of a kernel in one file. A kernel is taken for such a version, and not for a
+ * step, if it works alone, and has a right twin or else is named for the job and has the parameters of
+ * another. */
+static bool is_spare_version(const Examination *exam, const Inference *kernel) {
+    const PbWorkload *workload = exam->sweep->workload;
+    const ExaminedEntry *twin = right_twin_of(exam, kernel);
+    bool has_twin = twin != NULL;
+    for (const Inference *other = exam->inferences; other < exam->inferences + exam->inference_count; other++)
+        has_twin |= other != kernel &&
+                    have_same_parameters(exam->unit->arena, other->kernel, kernel->kernel) &&
+                    name_suits_workload(kernel->name, workload) > 0;
+    /* Only sums and pictures are commonly made in steps that have the same parameters, and not beside a twin
+     * that does all of the job at any size. */
+    const bool needs_no_steps =
+        twin && twin->binding.launch.tile[0] > 0 && !twin->binding.launch.has_sections;
+    const bool may_be_step =
+        !needs_no_steps && (pb_forms_of(workload)->section || workload->axes[1] != PB_NO_AXIS);
     return has_twin && !(may_be_step && is_launched_with_another(exam, kernel)) &&
            !examination_launch_of(exam, kernel);
 }

@@ -311,11 +311,11 @@ bool main_run(const Examination *exam, const Invocation *invocation, MainRun *ru
         run->has_read_file = recording->reads_stand_in;
         run->has_read_input |= run->has_read_file;
         run->launches = outcome.report->launches;
-        for (const LaunchRow *row = outcome.report->rows;
-             row < outcome.report->rows + outcome.report->row_count; row++) {
-            run->largest_grid = pb_max(run->largest_grid, pb_volume(row->grid));
-            if (pb_volume(row->grid) > 1)
-                run->largest_block = pb_max(run->largest_block, pb_volume(row->block));
+        for (const RecordedLaunch *it = recording->launches;
+             it < recording->launches + recording->launch_count; it++) {
+            run->largest_grid = pb_max(run->largest_grid, it->blocks);
+            if (it->blocks > 1)
+                run->largest_block = pb_max(run->largest_block, pb_volume(it->block));
         }
         run->lacks_file = outcome.report->lacks_file;
         run->own = own_results_decisive(recording)->verdict;

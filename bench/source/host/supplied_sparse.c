@@ -7,6 +7,8 @@
 #include "bench/source/infer/probe.h"
 #include "bench/source/infer/steps.h"
 
+#include <stdlib.h>
+
 /* The first is more than the number that any argument gets, which may be a vertex. The second is that number,
  * which may be the size. The others suit arrays such as `int a[10][10]`. */
 static const int small_sizes[] = {45, 32, 8, 3};
@@ -117,13 +119,26 @@ bool main_run_on_sparse_texts(const Examination *exam, Invocation invocation, Ma
         return true;
     /* The form is now known to be right, so any failure of a kernel counts. */
     MainRun other;
+    const Words arguments = chosen.invocation.arguments;
+    Words longer = {0};
+    for (size_t i = 0; i < arguments.count; i++) /* the first may be the size */
+        if (i == 0 && strtol(arguments.items[i], NULL, 10) == chosen.sample.rows)
+            words_add(&longer, "%d", LONG_SIZE);
+        else
+            words_add(&longer, "%s", arguments.items[i]);
+    /* Several blocks, each with a thread for every row, are none of the book's one-block forms. */
+    const bool block_follows_size = run->largest_block == chosen.sample.rows;
+    chosen.invocation.arguments = longer;
     chosen.sample = sparse_sample(exam->unit->arena, LONG_SIZE);
     const bool ran = run_trial(&chosen, &other, error);
-    if (other.overfull_block > 0)
+    words_free(&longer);
+    if (other.overfull_block > 0 && !block_follows_size)
         result_add_note(&run->exam.main, "Note: It launches one block, and so is right only for %s up to %d.",
                         exam->sweep->workload->size_keys[0], MAX_THREADS);
-    if (ran && has_understood(&chosen, &other) &&
-        (other.has_wrong_values || (other.failure >= FINDING_KERNEL_FAULT && other.failure <= FINDING_UNSET)))
+    const bool has_failed =
+        other.has_wrong_values || (other.failure >= FINDING_KERNEL_FAULT && other.failure <= FINDING_UNSET);
+    if (ran && ((has_failed && has_understood(&chosen, &other)) ||
+                (block_follows_size && other.has_overfull_blocks)))
         main_run_replace(run, &other);
     else
         result_free(&other.exam.main);

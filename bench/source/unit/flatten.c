@@ -135,6 +135,8 @@ static bool add_include(Flattener *flattener, const OpenFile *from, Span operand
     for (char *c = name; (c = strchr(c, '\\'));)
         *c = '/';
     const char *path = find_header(flattener, from->path, name, is_quoted);
+    if (!path && text_equal(name, "solve.h")) /* LeetGPU's header declares nothing but `solve` */
+        return true;
     if (!path) {
         text_add(&flattener->text, is_quoted ? MARK_INCLUDE " \"%s\"\n" : MARK_INCLUDE " \"<%s>\"\n", name);
         return true;

@@ -1,4 +1,6 @@
 // says: an exclusive scan
+// mistake: s|(input, output);|(input, n);| => It does not compile
+#include "solve.h"
 #include <stdio.h>
 __global__ void scan(const float *in, float *out) {
     float sum = 0;
