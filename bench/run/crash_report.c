@@ -21,7 +21,8 @@ static const Explanation explanations[] = {
     [FAULT_MISALIGNED] = {"misaligned",
                           "A float4 or other vector access needs an address that is a multiple of "
                           "its size, which a row of odd width does not have."},
-    [FAULT_BOUNDS] = {"array_bounds", "Compare the array's size with the block shape and any halo."},
+    [FAULT_BOUNDS] = {"array_bounds",
+                      "Check the index, and compare the array's size with the block shape and any halo."},
     [FAULT_BARRIER] = {"divergent_barrier",
                        "Every thread of a block must reach the same __syncthreads(): move it "
                        "out of any branch or loop that only some threads take."},
