@@ -82,7 +82,7 @@ check 0 merge.cu --as merge && said 'with m up to 128 and n up to 128 only'
 sed 's/i = threadIdx.x/i = blockIdx.y + threadIdx.x/; /assert(m/d; s/host.1024./host[9000]/' merge.cu >reads_its_block.cu
 check 0 reads_its_block.cu --as merge && said 'one block that follows the size'
 sed 's/(i < m ? n : m)/n/' merge.cu >equal_lengths.cu
-check 1 equal_lengths.cu --as merge && said 'the numbers 777 32'
+check 1 equal_lengths.cu --as merge && said 'the numbers 200 32'
 
 # A kernel whose blocks keep finishing is slow, and not hung. It sleeps, so that its time costs no work.
 cat >slow.cu <<'CU'

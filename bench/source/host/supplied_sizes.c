@@ -10,7 +10,7 @@ enum {
     LONG_VECTOR = 1101,
     LONG_SIDE = 45,
     MANY_WARPS = 777,    /* it fits one block, and ends within a warp */
-    PART_OF_BLOCK = 200, /* a block that follows the size is then no power of two */
+    PART_OF_BLOCK = 200, /* it is no power of two, and suits a program that refuses more than a block */
     LONG_POWER = 4096,   /* for a program that takes only powers of two, or two elements a thread */
     LONG_LOGARITHM = 12,
     LONGEST_VECTOR = 1 << 19,
@@ -171,7 +171,7 @@ static bool try_long_length(Supply supply, MainRun *run, Evidence *seen) {
 static bool try_sizes(Supply supply, MainRun *run, Evidence *seen) {
     const bool is_vector = supply.exam->sweep->workload->axes[1] == PB_NO_AXIS ||
                            (run->exam.main.status == STATUS_OK && run->exam.main_problem.size[1] == 1);
-    const int sizes[] = {is_vector ? PART_OF_BLOCK : LONG_SIDE, LONG_VECTOR, LONG_POWER};
+    const int sizes[] = {is_vector ? LONG_VECTOR : LONG_SIDE, PART_OF_BLOCK, LONG_POWER};
     for (int i = 0;
          i < (is_vector ? PB_COUNT(sizes) : 1) && !main_run_fails(run) && !run->exam.main_is_one_block; i++) {
         supply.large = sizes[i];
@@ -184,11 +184,6 @@ static bool try_sizes(Supply supply, MainRun *run, Evidence *seen) {
         supply.large *= 2;
     if (seen->block_grows && supply.large <= LONGEST_VECTOR && !main_run_fails(run) &&
         !run->exam.main_is_one_block && !try_larger_size(supply, is_vector, run, seen))
-        return false;
-    /* A merge that refuses those sizes has still to show that it is right for two unequal lengths. */
-    supply.large = MANY_WARPS;
-    if (is_vector && pb_forms_of(supply.exam->sweep->workload)->work_items && !seen->is_confirmed &&
-        !main_run_fails(run) && !try_larger_size(supply, is_vector, run, seen))
         return false;
     return main_run_fails(run) || run->exam.main_is_one_block || !is_vector ||
            try_long_length(supply, run, seen);

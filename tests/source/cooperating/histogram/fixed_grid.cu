@@ -1,4 +1,4 @@
-// says: also right at n=200; n=1101; n=4096; n=11341
+// says: also right at n=1101; n=200; n=4096; n=11341
 // mistake: s|i += gridDim.x \* blockDim.x|i = n| => A program must refuse a size that it cannot do
 __global__ void histogram(const unsigned char *input, unsigned *counts, int n) {
     for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x) atomicAdd(&counts[input[i]], 1);

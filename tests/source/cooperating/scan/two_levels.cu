@@ -1,4 +1,4 @@
-// says: Also tried: n=200; n=1101; n=4096
+// says: Also tried: n=1101; n=200; n=4096
 // mistake: /^    if (blocks > 256)/,+1d => A program must refuse a size that it cannot do
 #include <stdio.h>
 __global__ void scan_sections(const float *in, float *out, float *totals, int n) {
