@@ -52,9 +52,11 @@ typedef struct PbRelated {
     const char *settings;
     const char *description; /* completes "It computes ...": "an exclusive scan" */
     const char *when;        /* NULL, or settings that the problem must have already */
-    const char
-        *signs; /* NULL, or tokens of which one in a kernel makes this problem likelier than the default */
-    const char *never_compared; /* NULL, or tokens with which no kernel for this problem makes a comparison */
+    /* Optional: if a kernel has one of these tokens, such as 'a', this problem is tried before the default.
+     */
+    const char *signs;
+    /* Optional: if a kernel compares with one of these tokens, as in `< 26`, this problem is not tried. */
+    const char *never_compared;
 } PbRelated;
 
 /* One of a program's arrays in device memory, converted to integers. */
@@ -194,7 +196,7 @@ typedef struct PbForms {
     /* Settings under which code may do without the first buffer, as an ELL kernel does without row lengths.
      */
     const char *without_first_input;
-    /* Settings under which there are more buffers, for a bare kernel whose pointers fit no others. */
+    /* Settings under which there are more buffers, for code whose pointers fit no others. */
     const char *longer_layouts[PB_MAX_OTHER_VALUES];
     /* The names of an array that may come beside the first buffer's offsets, with the difference of each two.
      */

@@ -43,7 +43,8 @@ static const PbFixedParam fixed_params[] = {
     {0},
 };
 
-/* A kernel that tests whether a character is a letter must get that test right. */
+/* A kernel that compares with an end of the alphabet is also given other characters, to test that comparison.
+ */
 #define FIRST_LETTER "'a' 97"
 #define ENDS_OF_ALPHABET "0 25 26 'z' 122 " FIRST_LETTER
 

@@ -124,7 +124,8 @@ static const char *doubt_about_failure(const Examination *exam, const Entry *ent
                                      : NULL;
 }
 
-/* A binding is found with a cleared output. But it is checked with none if its own file gives it none. */
+/* The pilot may have cleared the output. The full check does not, if the file itself passes memory straight
+ * from cudaMalloc. */
 static bool gets_unset_output(const Entry *entry, const Binding *binding) {
     const Argument *output =
         binding->clears_output && !entry->request->launch.zero_output ? binding_output(entry, binding) : NULL;

@@ -247,22 +247,21 @@ bool bare_kernels_examine(Examination *exam, const Entry *entries, const BuiltMo
             has_other_size || pb_volume(it->binding.launch.block) > MAX_THREADS)
             continue;
         const int suits = name_suits_workload(it->name, exam->sweep->workload);
-        const bool is_version = is_spare_version(exam, entries[i].kernel);
+        it->is_version = is_spare_version(exam, entries[i].kernel);
         if (exam->entry_count > 0 && !span_find(entries[i].function->body, ";"))
             it->doubt = "it is still empty";
         else if (!entry_block_is_known(&entries[i]))
             it->doubt = "its block was a guess; --only-block and --grid state its launch";
         else if (has_own_coefficients(&entries[i], &it->binding))
             it->doubt = "it has a filter of its own, and may count on that filter's values";
-        else if (suits < 0 && exam->request->kernel_count == 0 && !is_version)
+        else if (suits < 0 && exam->request->kernel_count == 0 && !it->is_version)
             it->doubt = arena_format(arena, "its name says that it does another job; --kernel %s judges it",
                                      it->name);
-        else if (!is_version && !(entries[i].observed_block.x > 0 && entry_takes_any_grid(&entries[i])) &&
+        else if (!it->is_version && !(entries[i].observed_block.x > 0 && entry_takes_any_grid(&entries[i])) &&
                  (exam->main.status == STATUS_OK || exam->entry_count > 0 ||
                   (exam->inference_count > 1 && suits == 0) || exam->inferences->host->launch_count > 1))
             it->doubt =
                 "it may be one step of a job; an entry function such as `solve` would let the whole be tested";
-        it->is_version = is_version;
     }
     return true;
 }

@@ -23,7 +23,7 @@ typedef struct KernelLaunch {
     PbDim3 block;      /* zero for a real entry function */
     int64_t tile[2];   /* the elements that a block covers along x and y; 0 along x for a single block */
     bool has_sections; /* each block's part is a problem of its own */
-    int way;           /* which of a step's loops, or of a picture's sides along x, is meant */
+    int way;           /* the `way` of a PbStepLoop; or which side of a picture runs along x */
 } KernelLaunch;
 
 /* One way to call the function. Several may be plausible, and a small trial picks among them. */

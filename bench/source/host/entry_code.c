@@ -46,7 +46,8 @@ static void put_on_stream(Copy *copy, const Token *open) {
 
 static void adapt_host_function(Copy *copy, const Declaration *function, bool is_entry, bool is_queued) {
     const bool is_for_gpu = copy->unit->reading.arch > 0;
-    /* A complaint after the last launch is more likely the function's own test of its result. */
+    /* Printing and returning declines a size only before the last launch. After it, that is more likely the
+     * function's own test of its result. */
     const Token *last_launch = function->body.end - 1;
     for (const Token *token = function->body.begin; token < function->body.end; token++)
         last_launch = is(token, "<<") && is(token + 1, "<") ? token : last_launch;

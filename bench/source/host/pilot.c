@@ -37,14 +37,14 @@ typedef int64_t PilotSizes[PB_MAX_SIZES][PB_MAX_SIZES];
 static const PilotSizes whole_tiles = {{512}, {64, 32}, {32, 64, 96}, {8, 16, 32, 24}};
 static const PilotSizes ragged = {{301}, {37, 21}, {21, 37, 29}, {5, 9, 7, 11}};
 static const PilotSizes tiny = {{16}, {8, 4}, {4, 8, 12}, {2, 4, 8, 6}};
+static const PilotSizes square = {{64}, {64, 64}, {64, 64, 64}, {64, 64, 64, 64}};
 static const PilotSizes whole_large_tiles = {{8192}, {256, 128}, {128, 256, 32}, {16, 32, 32, 16}};
 
 /* The pilot's findings so far, in memory that all of its processes share. */
 typedef struct Progress {
     PilotOutcome outcome;
-    PilotScore score; /* the score of the attempt that is running */
-    bool
-        has_declined; /* that attempt declined its size, as a kernel does whose filter's array is too small */
+    PilotScore score;  /* the score of the attempt that is running */
+    bool has_declined; /* that attempt declined its size, or had no room for the filter */
 } Progress;
 
 /* The state of one attempt. Each attempt runs in a short-lived process of its own, so nothing is freed. */
@@ -166,22 +166,23 @@ static void try_small_sizes(Pilot *pilot) {
         pilot->progress->score = RIGHT_AT_BOTH;
 }
 
-static void try_large_tiles(Pilot *pilot) {
-    if (is_right_at(pilot, whole_large_tiles[pilot->request->workload->size_count - 1]))
+static void try_one_size(Pilot *pilot, const PilotSizes sizes) {
+    if (is_right_at(pilot, sizes[pilot->request->workload->size_count - 1]))
         pilot->progress->score = RIGHT_AT_WHOLE_TILES;
+}
+
+static void try_large_tiles(Pilot *pilot) {
+    try_one_size(pilot, whole_large_tiles);
 }
 
 /* A function for one small block may decline every other size. */
 static void try_tiny(Pilot *pilot) {
-    if (is_right_at(pilot, tiny[pilot->request->workload->size_count - 1]))
-        pilot->progress->score = RIGHT_AT_WHOLE_TILES;
+    try_one_size(pilot, tiny);
 }
 
 /* A bare kernel's grid is square, so one with no bounds test is right only if the problem is square too. */
 static void try_square(Pilot *pilot) {
-    if (pilot->request->workload->axes[1] != PB_NO_AXIS &&
-        is_right_at(pilot, (int64_t[PB_MAX_SIZES]){64, 64}))
-        pilot->progress->score = RIGHT_AT_WHOLE_TILES;
+    try_one_size(pilot, square);
 }
 
 /* Doubles one size until the grid stops growing or the function declines it. A grid such as `min(blocks,
@@ -270,8 +271,9 @@ static void run_attempts(void *context, void *shared) {
     try_attempts(&pilot, try_small_sizes, request->count, RIGHT_AT_BOTH);
     if (!request->is_bare_kernel && pilot.progress->has_declined)
         try_attempts(&pilot, try_tiny, request->count, RIGHT_AT_WHOLE_TILES);
-    try_attempts(&pilot, request->is_bare_kernel ? try_square : try_large_tiles,
-                 request->count < MOST_LARGE ? request->count : MOST_LARGE, RIGHT_AT_WHOLE_TILES);
+    if (!request->is_bare_kernel || request->workload->axes[1] != PB_NO_AXIS)
+        try_attempts(&pilot, request->is_bare_kernel ? try_square : try_large_tiles,
+                     request->count < MOST_LARGE ? request->count : MOST_LARGE, RIGHT_AT_WHOLE_TILES);
     pilot.attempt = &request->attempts[outcome->chosen];
     if (!request->is_bare_kernel)
         in_child(&pilot, survey);

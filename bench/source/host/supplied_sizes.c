@@ -149,8 +149,8 @@ static bool try_long_length(Supply supply, MainRun *run, Evidence *seen) {
     if (supply.large == 0)
         return true;
     supply.is_long = true;
-    /* A program that is wrong unless its size is a power of two has failed already, so this one refuses
-     * others. */
+    /* A program that was right at no odd length may take only powers of two, so the length is rounded up to
+     * one. */
     while (!seen->takes_any_length && supply.large & (supply.large - 1))
         supply.large += supply.large & -supply.large;
     MainRun other;
