@@ -241,6 +241,6 @@ void checks_add_for_entry(Variant *variant, const Entry *entry, const ExaminedEn
         text_add(notes, "Limit: It was not tried at a million elements, which would take too long.\n");
     add_tried_note(&checks, notes);
     if (!has_wide_indices(entry->unit, declarations_reached(entry->unit, entry->function), entry->function) &&
-        pilot->declines_above + binding->rules[0].most + binding->rules[0].pinned == 0)
+        !pilot->rounds_size && pilot->declines_above + binding->rules[0].most + binding->rules[0].pinned == 0)
         add_index_limit(&checks, notes);
 }

@@ -72,7 +72,7 @@ static bool may_do_another_job(const Inference *inferred, Inferences all) {
     for (const Inference *other = all.items; other < all.items + all.count; other++) {
         if (other->question || name_suits_workload(other->name, other->sweep->workload) <= 0)
             continue;
-        if (have_same_parameters(inferred->arena, other->kernel, inferred->kernel))
+        if (have_same_parameters(other->kernel, inferred->kernel))
             return false;
         /* A kernel with two 2-D inputs and an inner loop is taken to be a product, whatever its name. */
         has_named |= !inferred->symbols.forms->is_product || inferred->trace.loop_count == 0;

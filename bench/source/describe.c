@@ -150,15 +150,7 @@ const char *describe_compile_error(Arena *arena, const char *source, const char 
     while (first && first > lines && first[-1] != '\n')
         first--;
     const char *line = first ? arena_copy(arena, first, strcspn(first, "\n")) : "";
-    const bool is_outdated =
-        strstr(line, "cudaMemLocation") || strstr(line, "cudaThreadSynchronize") ||
-        (strstr(line, "cudaDeviceProp") && (strstr(line, "lockRate") || strstr(line, "deviceOverlap")));
-    return arena_format(
-        arena, "It does not compile: %s%s\n%s", line,
-        is_outdated
-            ? ". CUDA 12 accepts this, and CUDA 13 does not; PMPP_BENCH_ASK_NVCC=no checks the file all the same"
-            : "",
-        lines);
+    return arena_format(arena, "It does not compile: %s\n%s", line, lines);
 }
 
 const char *describe_first_error(Arena *arena, const char *output) {

@@ -69,9 +69,15 @@ static void add_entry_notes(const Entry *entry, const ExaminedEntry *it, Text *n
              path_name(name->file), name->line, binding_describe(entry, &it->binding));
     if (it->kernel)
         add_launch_note(it, notes);
-    if (rule->pinned > 0 && rule->pinned == it->own_size)
+    if (it->binding.launch.leaves_sums)
+        text_add(notes, "Note: It leaves a partial sum for each block. They add up to the answer.\n");
+    if (rule->pinned > 0 && rule->pinned == it->own_size.written)
         text_add(notes, "Sizes: %s = %" PRId64 " only, which it reads as a constant\n",
                  workload->size_keys[0], rule->pinned);
+    else if (rule->pinned > 0 && rule->pinned == it->own_size.tried)
+        text_add(notes,
+                 "Sizes: a copy with %s = %" PRId64 " only, as its own %" PRId64 " would take too long\n",
+                 it->own_size.name, rule->pinned, it->own_size.written);
     else if (rule->most > 0 && workload->size_count > 1 && rule[1].most > 0)
         text_add(notes, "Sizes: one block, with %s up to %" PRId64 " and %s up to %" PRId64 " only\n",
                  workload->size_keys[0], rule->most, workload->size_keys[1], rule[1].most);
@@ -85,6 +91,10 @@ static void add_entry_notes(const Entry *entry, const ExaminedEntry *it, Text *n
     else if (it->pilot.declines_above > 0)
         text_add(notes, "Sizes: %s up to %" PRId64 " only, as it declines more\n", workload->size_keys[0],
                  it->pilot.declines_above);
+    else if (it->pilot.rounds_size)
+        text_add(notes,
+                 "Sizes: %s up to %d only, as its grid is worked out in `float`, which rounds a larger one\n",
+                 workload->size_keys[0], LARGEST_EXACT_FLOAT);
     else if (workload->size_count > 1 && it->binding.rules[workload->size_count - 1].same_as == 0)
         text_add(notes, "Sizes: square sizes only\n");
     else if (rule->multiple_of > 1)

@@ -9,7 +9,8 @@ bench_sources += files('unit/brackets.c', 'unit/constants.c', 'unit/declarations
 
 # host/ runs its `main` and its entry functions on the CPU device, and observes them.
 bench_sources += files('host/binding.c', 'host/calls.c', 'host/completion.c', 'host/entry_code.c', 'host/launches.c',
-                       'host/parameters.c', 'host/pointers.c', 'host/problems.c', 'host/written_launch.c')
+                       'host/parameters.c', 'host/plain_arguments.c', 'host/pointers.c', 'host/problems.c',
+                       'host/written_launch.c')
 if have_cpu_device
   bench_sources += files('host/attempts.c', 'host/bare_kernels.c', 'host/computations.c', 'host/entries.c',
                          'host/examination.c', 'host/main.c', 'host/main_run.c', 'host/main_values.c',
@@ -28,5 +29,5 @@ bench_sources += files(
   'infer/pixels.c', 'infer/probe.c', 'infer/sizes.c', 'infer/template.c', 'infer/symbols.c', 'infer/words.c')
 
 # module/ writes and builds our copy of the code, with the adapter whose fixed parts are in adapter/.
-bench_sources += files('module/adapter.c', 'module/build.c', 'module/copy.c', 'module/rewrite.c', 'module/select.c',
-                       'module/stand_ins.c')
+bench_sources += files('module/adapter.c', 'module/build.c', 'module/copy.c', 'module/removed.c', 'module/rewrite.c',
+                       'module/select.c', 'module/stand_ins.c')

@@ -6,6 +6,7 @@
 #include "bench/source/describe.h"
 #include "bench/source/host/calls.h"
 #include "bench/source/module/adapter.h"
+#include "bench/source/module/copy.h"
 #include "bench/source/source.h"
 #include "config.h"
 
@@ -90,6 +91,10 @@ void builder_add_scope(const VariantBuilder *builder, Text *notes) {
     const Examination *host = &builder->host;
     if (*builder->left_out)
         text_add(notes, "Note: Left out, as doing another job: %s. --kernel names one.\n", builder->left_out);
+    const Token *removed = host->unit ? unit_find_removed(host->unit) : NULL;
+    if (removed)
+        text_add(notes, "Note: It uses %s at %s:%d in a way that needs CUDA 12 or earlier.\n", removed->text,
+                 path_name(removed->file), removed->line);
     for (size_t i = 0; i < host->untested_count; i++)
         text_add(notes, "Not tested: %s\n", host->untested[i]);
     if (host->untested_count == 0 && host->entry_count == 0 && host->main.status == STATUS_SKIPPED &&
@@ -157,7 +162,7 @@ static bool can_be_swept(const VariantBuilder *builder, const ExaminedEntry *it)
     const KernelLaunch *launch = &it->binding.launch;
     return (has_built_in_variant(sweep) || sweep->blocks_given) && !it->question && !it->kernel->question &&
            it->pilot.score == RIGHT_AT_BOTH && !it->description && launch->tile[0] > 0 &&
-           !launch->has_sections && !it->is_step && it->binding.rules[1].pinned == 0;
+           !launch->has_sections && !launch->leaves_sums && !it->is_step && it->binding.rules[1].pinned == 0;
 }
 
 static bool seems_another_job(const Examination *host, const ExaminedEntry *it) {

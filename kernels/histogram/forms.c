@@ -7,7 +7,7 @@
 static const PbSignature signatures[] = {
     {.numbers = {{"bins", BIN_WORDS}}, .needs_names = true},
     {.numbers = {{"n", "n size length len count"}}},
-    {.numbers = {{"n", "n size length len count"}, {"bins", BIN_WORDS}},
+    {.numbers = {{"n", "n size length len count"}, {"bins", BIN_WORDS " out output"}},
      .function = "solve",
      .other_values = "bins=1024"},
     {.numbers = {{"n / pb_divisor(n)", PB_WIDTH_WORDS}, {"pb_divisor(n)", PB_HEIGHT_WORDS}},

@@ -145,7 +145,7 @@ const PbForms pb_forms_spmv = {
         "Multiply a sparse matrix by a vector: y = A x. The entries of row r are those from row_offsets[r] up to row_offsets[r + 1], and entry i is values[i], in the column columns[i].",
     .parameters =
         "const int *row_offsets, const int *columns, const float *values, const float *x, float *y, int rows",
-    .kernel_words = "spmv sparse csr coo ellpack matvec matrixvec multipl gemv",
+    .kernel_words = "spmv sparse csr coo jds ellpack matvec matrixvec multipl gemv",
     .signatures = signatures,
     .buffer_words = {"row rows rowptr rowptrs ptr ptrs", "col cols column colidx", "val vals value data",
                      "vec vector", "result"},
@@ -154,7 +154,7 @@ const PbForms pb_forms_spmv = {
     .related = related,
     .longer_layouts = {"format=jds", "format=jds_lengths"},
     .without_first_input = "format=ell",
-    .other_jobs = "csc jds hyb bsr spmm",
+    .other_jobs = "csc hyb bsr spmm",
     .input_texts = input_texts,
     .structure_is_sound = structure_is_sound,
     .complete_counts = complete_counts,

@@ -121,6 +121,7 @@ bool host_code_run(Worker *worker, Subject *subject, const Dataset *dataset, con
         .stop_at_failure = true,
         .skips_edges = true,
         .empty_grids_warn = pb_forms_of(worker->workload)->iterates,
+        .checks_small_launches = pb_forms_of(worker->workload)->section != NULL,
         .reverse = setup.order == ORDER_REVERSE,
         .total_seconds = SHARE_OF_TIME_LIMIT * worker_launch_limit(worker, subject, &dataset->problem),
         .unchecked = worker->workload->cost(worker->workload, &dataset->problem).steps > MOST_ANALYSED_STEPS};

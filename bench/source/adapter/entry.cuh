@@ -35,6 +35,46 @@ static inline PbAnyPointer pb_unread_number() {
     return PbAnyPointer{&number};
 }
 
+// Holds a pointer that a function may change or follow, and that we may need after the call.
+template <typename Parameter>
+struct PbHeld;
+
+template <typename T>
+struct PbHeld<T *> {
+    T *pointer;
+
+    T *argument() {
+        return pointer;
+    }
+};
+
+template <typename T>
+struct PbHeld<T **> {
+    T *pointer;
+
+    T **argument() {
+        return &pointer;
+    }
+};
+
+template <typename T>
+struct PbHeld<T *&> {
+    T *pointer;
+
+    T *&argument() {
+        return pointer;
+    }
+};
+
+template <typename T>
+struct PbHeld<T &> {
+    T *pointer;
+
+    T &argument() {
+        return *pointer;
+    }
+};
+
 // Holds a std::vector that a function takes by value or by reference.
 template <typename Vector>
 struct PbVector {
@@ -113,7 +153,9 @@ To pb_convert(From value) {
                : static_cast<To>(0x5B5B5B5B);
 }
 
-// Holds a copy of a buffer, for a function that takes it in host memory or as another type. The copy is
+enum PbPlace { PB_ON_DEVICE, PB_ON_HOST, PB_MANAGED };
+
+// Holds a copy of a buffer, for a function that takes it in other memory or as another type. The copy is
 // filled before a checked call and read back afterwards. A timed call reuses the copy as it is, so neither
 // step is timed.
 template <typename Ours, typename Theirs>
@@ -122,7 +164,8 @@ struct PbStaged {
     Theirs *host, *device;
     size_t count;
 
-    PbAnyPointer fill(const PbLaunch *launch, int buffer, bool is_on_host, bool every_time) {
+    PbAnyPointer fill(const PbLaunch *launch, int buffer, PbPlace place, bool every_time) {
+        const bool is_on_host = place == PB_ON_HOST;
         const size_t wanted = static_cast<size_t>(launch->buffer_bytes[buffer]) / sizeof(Ours);
 #ifdef __CUDACC__
         if (!launch->is_checked && !every_time && count == wanted)
@@ -140,14 +183,17 @@ struct PbStaged {
             host[i] = pb_convert<Theirs>(ours[i]);
         if (is_on_host)
             return PbAnyPointer{host};
-        cudaMalloc(&device, count * sizeof(Theirs));
+        if (place == PB_MANAGED)
+            cudaMallocManaged(&device, count * sizeof(Theirs));
+        else
+            cudaMalloc(&device, count * sizeof(Theirs));
         cudaMemcpy(device, host, count * sizeof(Theirs), cudaMemcpyHostToDevice);
         return PbAnyPointer{device};
     }
 
     // Gives the difference of each two of the first buffer's offsets.
-    PbAnyPointer fill_with_lengths(const PbLaunch *launch, bool is_on_host) {
-        const PbAnyPointer pointer = fill(launch, 0, is_on_host, true);
+    PbAnyPointer fill_with_lengths(const PbLaunch *launch, PbPlace place) {
+        const PbAnyPointer pointer = fill(launch, 0, place, true);
         count--;
         for (size_t i = 0; i < count; i++)
             host[i] = ours[i + 1] - ours[i];
@@ -182,11 +228,52 @@ bool pb_fill_symbol(const PbLaunch *launch, T &symbol, int buffer) {
     return !pb_has_complained;
 }
 
+// Makes up to `most` elements the workload's output. They may lie in host or in device memory. A timed call
+// leaves this out.
 template <typename Ours, typename Theirs>
+void pb_store_elements(const PbLaunch *launch, int buffer, const Theirs *elements, size_t most) {
+    const size_t wanted = static_cast<size_t>(launch->buffer_bytes[buffer]) / sizeof(Ours);
+    const size_t count = wanted < most ? wanted : most;
+    if (!launch->is_checked || count == 0)
+        return;
+    Theirs *theirs = static_cast<Theirs *>(malloc(count * sizeof(Theirs)));
+    Ours *ours = static_cast<Ours *>(malloc(count * sizeof(Ours)));
+    cudaMemcpy(theirs, elements, count * sizeof(Theirs), cudaMemcpyDefault);
+    for (size_t i = 0; i < count; i++)
+        ours[i] = pb_convert<Ours>(theirs[i]);
+    cudaMemcpy(launch->buffer[buffer], ours, count * sizeof(Ours), cudaMemcpyHostToDevice);
+    free(theirs);
+    free(ours);
+}
+
+// The answer may be a number, an array or a std::vector.
+template <typename Ours, typename Theirs, typename = decltype(Theirs() * 1)>
 void pb_store_answer(const PbLaunch *launch, int buffer, Theirs answer) {
-    const Ours value = pb_convert<Ours>(answer);
-    if (launch->is_checked)
-        cudaMemcpy(launch->buffer[buffer], &value, sizeof value, cudaMemcpyHostToDevice);
+    pb_store_elements<Ours>(launch, buffer, &answer, 1);
+}
+
+template <typename Ours, typename Theirs>
+void pb_store_answer(const PbLaunch *launch, int buffer, Theirs *answer) {
+    pb_store_elements<Ours>(launch, buffer, answer, SIZE_MAX);
+}
+
+template <typename Ours, typename Vector, typename = typename Vector::value_type>
+void pb_store_answer(const PbLaunch *launch, int buffer, const Vector &answer) {
+    pb_store_elements<Ours>(launch, buffer, answer.data(), answer.size());
+}
+
+// Adds up the sums that a kernel's blocks have left in device memory.
+template <typename T>
+double pb_add_up(const PbLaunch *launch, const T *sums, size_t count) {
+    if (!launch->is_checked)
+        return 0;
+    T *on_host = static_cast<T *>(malloc(count * sizeof(T)));
+    cudaMemcpy(on_host, sums, count * sizeof(T), cudaMemcpyDeviceToHost);
+    double total = 0;
+    for (size_t i = 0; i < count; i++)
+        total += static_cast<double>(on_host[i]);
+    free(on_host);
+    return total;
 }
 
 #ifndef __CUDACC__

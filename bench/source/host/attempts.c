@@ -96,6 +96,15 @@ static bool fills_its_input(const Entry *entry, const Binding *binding) {
     return false;
 }
 
+/* A caller may pad a convolution's input, mark a search's levels, or make room for a sum for each block. */
+static bool may_need_prepared_vectors(const Entry *entry, const Binding *binding) {
+    const PbForms *forms = pb_forms_of(entry->sweep->workload);
+    const Argument *output = binding_output(entry, binding);
+    return entry_takes_vectors(entry) &&
+           (!forms->needs_its_launch || forms->input_texts || forms->has_filter ||
+            (forms->host_adds_sections && output && entry->is_vector[output - entry->parameters]));
+}
+
 /* Says why an entry that was wrong in every attempt may have been called wrongly, or returns NULL. */
 static const char *doubt_about_failure(const Examination *exam, const Entry *entry, const Binding *binding) {
     for (size_t i = 0; i < exam->inference_count; i++)
@@ -113,7 +122,7 @@ static const char *doubt_about_failure(const Examination *exam, const Entry *ent
         takes_range |= entry->parameters[i].type.is_real && entry->parameters[i].type.pointers == 0;
     if (!entry->is_named && !takes_range && binding_counts_reals(entry, binding))
         return "it counts real values, and the range that it expects is not known";
-    if (!entry->is_named && entry_takes_vectors(entry))
+    if (!entry->is_named && may_need_prepared_vectors(entry, binding))
         return "its caller may have to prepare its vectors in some way";
     for (size_t i = 0; i < entry->parameter_count; i++)
         if (binding->arguments[i].holds_lengths)
@@ -176,7 +185,8 @@ bool entry_examine(const Examination *exam, const Entry *entry, const BuiltModul
             examined->doubt = "its arguments were bound by their names alone; --bind NAME=VALUE states them";
         return true;
     }
-    PilotRequest request = {module->path, exam->sweep->workload, .is_bare_kernel = entry->kernel != NULL};
+    PilotRequest request = {module->path, exam->sweep->workload, .is_bare_kernel = entry->kernel != NULL,
+                            .may_round_size = !entry->kernel && entry_mentions(entry, "ceil ceilf")};
     request.attempts = attempts_of(exam, entry, &request.count);
     if (!pilot_run(&request, &examined->pilot, error))
         return false;

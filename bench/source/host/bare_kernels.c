@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-enum { LARGEST_TILE = 1 << 16, SHARED_LETTERS = 6 };
+enum { LARGEST_OWN_SIZE = 1 << 20, SMALLER_OWN_SIZE = 1 << 16, LARGEST_TILE = 1 << 16, SHARED_LETTERS = 6 };
 
 static const char takes_several_launches[] =
     "one launch does not do this job, so it takes an entry function or a `main` to test it. `pmpp-bench new` prints one.";
@@ -25,24 +25,31 @@ static bool serves_unjudged_entry(const Examination *exam, size_t declaration) {
 }
 
 /* A kernel may be written for one size alone if it reads a constant that is the size of a right `main`, or
- * one such as `N` that is too large for a tile. Returns that size, or 0. */
-static int64_t size_as_constant(const Examination *exam, const Inference *kernel) {
+ * one such as `N` that is too large for a tile. A copy gets a smaller value with the same remainder, unless
+ * another of the kernel's constants may have to agree with it. */
+static OwnSize size_as_constant(const Examination *exam, const Inference *kernel) {
     const bool has_size = exam->main.status == STATUS_OK && !exam->main_was_supplied;
+    OwnSize size = {0};
+    int large_count = 0;
     FOR_EACH_OPERAND(it, kernel) {
-        if (it->symbol->kind == SYMBOL_CONSTANT &&
+        large_count += it->symbol->kind == SYMBOL_CONSTANT && it->own_value > LARGEST_TILE;
+        if (!size.name && it->symbol->kind == SYMBOL_CONSTANT &&
             !name_has(it->name, "block blk tile section threads warp shared shmem bins max") &&
             ((has_size && it->own_value == (double)exam->main_problem.size[0]) ||
              (it->own_value > LARGEST_TILE && name_has(it->name, "n size length len"))))
-            return (int64_t)fmin(it->own_value, INT32_MAX);
+            size = (OwnSize){it->name, (int64_t)fmin(it->own_value, INT32_MAX), 0};
     }
-    return 0;
+    size.tried = size.written <= LARGEST_OWN_SIZE ? size.written
+                 : large_count == 1               ? SMALLER_OWN_SIZE + size.written % SMALLER_OWN_SIZE
+                                                  : 0;
+    return size;
 }
 
 /* Whether `main` does the whole job with one launch of the kernel, on a grid that would grow with the size.
  */
 static bool is_meant_for_any_size(const Examination *exam, const Entry *entry) {
     const LaunchedKernel *launched = examination_launch_of(exam, entry->kernel);
-    return launched && launched->own.blocks > 0 && launched->own.block.x > 0 && entry->own_size == 0 &&
+    return launched && launched->own.blocks > 0 && launched->own.block.x > 0 && !entry->own_size.name &&
            launch_divides_its_size(exam->unit, entry->function);
 }
 
@@ -129,7 +136,7 @@ static const ExaminedEntry *right_twin_of(const Examination *exam, const Inferen
     for (const ExaminedEntry *it = exam->bare_kernels; it < exam->bare_kernels + exam->bare_kernel_count;
          it++)
         if (it->kernel != kernel && it->pilot.score > RIGHT_NOWHERE &&
-            have_same_parameters(exam->unit->arena, it->kernel->kernel, kernel->kernel) &&
+            have_same_parameters(it->kernel->kernel, kernel->kernel) &&
             (name_suits_workload(it->name, workload) > 0) ==
                 (name_suits_workload(kernel->name, workload) > 0) &&
             strncmp(it->name, kernel->name, SHARED_LETTERS) == 0)
@@ -145,13 +152,12 @@ static bool is_spare_version(const Examination *exam, const Inference *kernel) {
     const ExaminedEntry *twin = right_twin_of(exam, kernel);
     bool has_twin = twin != NULL;
     for (const Inference *other = exam->inferences; other < exam->inferences + exam->inference_count; other++)
-        has_twin |= other != kernel &&
-                    have_same_parameters(exam->unit->arena, other->kernel, kernel->kernel) &&
+        has_twin |= other != kernel && have_same_parameters(other->kernel, kernel->kernel) &&
                     name_suits_workload(kernel->name, workload) > 0;
     /* Only sums and pictures are commonly made in steps that have the same parameters, and not beside a twin
      * that does all of the job at any size. */
-    const bool needs_no_steps =
-        twin && twin->binding.launch.tile[0] > 0 && !twin->binding.launch.has_sections;
+    const bool needs_no_steps = twin && twin->binding.launch.tile[0] > 0 &&
+                                !twin->binding.launch.has_sections && !twin->binding.launch.leaves_sums;
     const bool may_be_step =
         !needs_no_steps && (pb_forms_of(workload)->section || workload->axes[1] != PB_NO_AXIS);
     return has_twin && !(may_be_step && is_launched_with_another(exam, kernel)) &&
@@ -236,7 +242,8 @@ bool bare_kernels_examine(Examination *exam, const Entry *entries, const BuiltMo
         }
         const LaunchedKernel *launched = examination_launch_of(exam, entries[i].kernel);
         const bool has_other_size =
-            entries[i].own_size > 0 && it->binding.rules[0].pinned != entries[i].own_size;
+            entries[i].own_size.name &&
+            (entries[i].own_size.tried == 0 || it->binding.rules[0].pinned != entries[i].own_size.tried);
         if (launched && launched->own.may_follow_size &&
             (exam->main_is_one_block || !span_find(entries[i].function->body, "blockIdx")))
             it->doubt = "`main` launches it as one block that follows the size, and it is judged as that";

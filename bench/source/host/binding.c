@@ -25,6 +25,7 @@ static bool is_same_binding(const Entry *entry, const Binding *a, const Binding 
         same &= a->rules[i].same_as == b->rules[i].same_as && a->rules[i].pinned == b->rules[i].pinned;
     for (size_t i = 0; i < entry->parameter_count; i++)
         same &= a->arguments[i].buffer == b->arguments[i].buffer &&
+                a->arguments[i].holds_answer == b->arguments[i].holds_answer &&
                 text_equal(a->arguments[i].formula, b->arguments[i].formula);
     return same;
 }
@@ -102,58 +103,6 @@ static PbSignature signature_of_sizes(const PbWorkload *workload) {
     return signature;
 }
 
-/* Binds a floating-point argument to a stencil's coefficient, to the parameter of the same name, or to a
- * neutral scale: in `gemm(..., float alpha, float beta)` those are 1 and 0. */
-static const char *formula_of_real(const Entry *entry, const char *name, bool is_first_real) {
-    const PbWorkload *workload = entry->sweep->workload;
-    const PbForms *forms = pb_forms_of(workload);
-    if (param_named(workload, forms->centre) != NONE)
-        return is_first_real ? forms->centre : forms->neighbour;
-    if (param_named(workload, name) != NONE)
-        return workload->params[param_named(workload, name)].name;
-    if (forms->is_product && name_has(name, "beta"))
-        return "0";
-    return forms->scales_inputs || name_has(name, "alpha") ? "1" : NULL;
-}
-
-/* Returns a usual value for a launcher's argument that says how to do the job, as `int threadsPerBlock` does,
- * or else NULL. */
-static const char *usual_setting(const Entry *entry, const char *name) {
-    if (entry->kernel || entry->sweep->workload->axes[1] != PB_NO_AXIS || name_has(name, "blocks grid"))
-        return NULL;
-    if ((name_has(name, "thread") && name_has(name, "items elements elems")) ||
-        name_has(name, "coarse coarsening") || (name_has(name, "radix") && name_has(name, "bits")))
-        return "4";
-    return name_has(name, "threads") || (name_has(name, "block") && name_has(name, "size dim")) ? "256"
-                                                                                                : NULL;
-}
-
-/* The value of a kernel's constant such as TILE_SIZE, or NULL. */
-static const char *tile_constant(const Entry *entry) {
-    const Trace *trace = &entry->kernel->trace;
-    for (size_t i = 0; i < trace->constant_count; i++)
-        if (name_has(trace->constants[i]->name, "tile") && expr_value(trace->constants[i]->expr) >= 1)
-            return arena_format(entry->unit->arena, "%.0f", expr_value(trace->constants[i]->expr));
-    return NULL;
-}
-
-/* Returns the formula of an argument that can be bound without a signature, or else NULL. */
-static const char *plain_formula(const Entry *entry, const Argument *parameter, bool is_first_real) {
-    const PbWorkload *workload = entry->sweep->workload;
-    for (size_t i = 0; i < entry->request->bind_count; i++)
-        if (strcmp(entry->request->binds[i].name, parameter->name) == 0)
-            return entry->request->binds[i].value;
-    if (text_equal(parameter->type.name, "cudaStream_t"))
-        return "0";
-    /* The book's tiled merge is told how many elements of shared memory to use. */
-    if (entry->kernel && name_has(parameter->name, "tile") && entry->sweep->workload->axes[1] == PB_NO_AXIS)
-        return span_find(entry->function->body, "extern") ? "1024" : tile_constant(entry);
-    if (parameter->type.is_real)
-        return formula_of_real(entry, parameter->name, is_first_real);
-    const int param = pb_forms_of(workload)->signatures ? NONE : param_named(workload, parameter->name);
-    return param == NONE ? NULL : workload->params[param].name;
-}
-
 /* Finds a number that is known by its name. In `Matrix P`, the `width` beside the output's pointer is the
  * output's, and never the filter's. */
 static const PbNamedArgument *other_number(const Search *search, const Binding *binding, Argument number) {
@@ -169,7 +118,7 @@ static const PbNamedArgument *other_number(const Search *search, const Binding *
                : NULL;
 }
 
-static void bind_numbers(Search *search, Binding binding) {
+static void bind_numbers(Search *search, Binding binding, bool switches_on) {
     const Entry *entry = search->entry;
     bool is_first_real = true;
     search->count = 0;
@@ -188,9 +137,10 @@ static void bind_numbers(Search *search, Binding binding) {
             binding.guesses_settings |= other->is_guess;
         }
         is_first_real &= !it->type.is_real;
-        if (!binding.arguments[i].formula && !it->type.is_real && usual_setting(entry, it->name)) {
-            binding.arguments[i].formula = usual_setting(entry, it->name);
-            binding.guesses_settings = true;
+        if (!binding.arguments[i].formula) {
+            const UsualSetting usual = usual_setting(entry, it, switches_on);
+            binding.arguments[i].formula = usual.value;
+            binding.guesses_settings |= usual.is_guess;
         }
         if (!binding.arguments[i].formula &&
             (it->type.is_real || it->type.bytes < 2 ||
@@ -271,8 +221,10 @@ static bool bind_in_layout(Entry *entry, const PbProblem *problem) {
     for (int pass = 0; pass < 3 && search.found_count == 0; pass++) {
         search.ignores_unused = pass > 0;
         search.takes_other_numbers = pass > 1;
-        for (size_t i = 0; i < entry->binding_count; i++)
-            bind_numbers(&search, entry->bindings[i]);
+        for (size_t i = 0; i < entry->binding_count; i++) {
+            bind_numbers(&search, entry->bindings[i], true);
+            bind_numbers(&search, entry->bindings[i], false);
+        }
     }
     if (!entry->question && search.found_count == 0)
         entry->question = arena_format(
@@ -286,7 +238,8 @@ static bool bind_in_layout(Entry *entry, const PbProblem *problem) {
         binding.clears_output = entry->request->launch.zero_output ||
                                 (entry->kernel && pb_forms_of(workload)->output_starts_at_zero);
         *PUSH(arena, entry->bindings, entry->binding_count) = binding;
-        if (!binding.clears_output && !entry->kernel && may_find_zeros(entry, &binding)) {
+        if (!binding.clears_output && !entry->kernel && binding_output(entry, &binding) &&
+            may_find_zeros(entry, &binding)) {
             binding.clears_output = true;
             *PUSH(arena, entry->bindings, entry->binding_count) = binding;
         }
@@ -360,7 +313,11 @@ const char *binding_describe(const Entry *entry, const Binding *binding) {
                  : it->meaning                       ? it->meaning
                  : strstr(it->formula, "pb_divisor") ? "a factor of n"
                                                      : it->formula,
-                 entry->is_on_host[i] ? " (in host memory)" : "");
+                 entry->is_on_host[i]   ? " (in host memory)"
+                 : entry->is_managed[i] ? " (in managed memory)"
+                                        : "");
+        if (it->holds_answer && binding_output(entry, binding) != &entry->parameters[i])
+            text_add(&text, " (whose first element ends as the answer)");
     }
     if (binding->symbol_buffer != NONE)
         text_add(&text, ", %s=%s", entry_symbol(entry)->names[0]->text, buffers[binding->symbol_buffer].name);

@@ -108,6 +108,19 @@ bool points_to_host(const Unit *unit, const Declaration *function, const char *p
     return is_used_on_host(unit, function, parameter, 0);
 }
 
+static bool is_launched_on(const Unit *unit, const Declaration *function, const char *parameter, int depth) {
+    for (const Token *token = function->body.begin + 2; token < function->body.end; token++)
+        if ((is(token, "(") && is(token - 1, ">") && is(token - 2, ">") &&
+             span_find((Span){token, skip_group(token)}, parameter)) ||
+            holds_in_callee(unit, token, parameter, depth, is_launched_on))
+            return true;
+    return false;
+}
+
+bool is_given_to_kernel(const Unit *unit, const Declaration *function, const char *parameter) {
+    return is_launched_on(unit, function, parameter, 0);
+}
+
 static bool is_filled(const Unit *unit, const Declaration *function, const char *parameter, int depth) {
     for (const Token *token = function->body.begin + 1;
          token < function->body.end && !text_starts_with(token->text, "cudaMemcpy") &&
@@ -131,6 +144,15 @@ Span parameter_at(const Declaration *function, int position) {
     return argument_at(function->parameters.begin, position);
 }
 
-bool have_same_parameters(Arena *arena, const Declaration *a, const Declaration *b) {
-    return text_equal(span_text(arena, a->parameters), span_text(arena, b->parameters));
+static const Token *past_qualifiers(const Token *token) {
+    while (is_any(token, "const __restrict__"))
+        token++;
+    return token;
+}
+
+bool have_same_parameters(const Declaration *a, const Declaration *b) {
+    const Token *first = past_qualifiers(a->parameters.begin), *second = past_qualifiers(b->parameters.begin);
+    while (first < a->parameters.end && second < b->parameters.end && is(first, second->text))
+        first = past_qualifiers(first + 1), second = past_qualifiers(second + 1);
+    return first == a->parameters.end && second == b->parameters.end;
 }

@@ -16,6 +16,9 @@ bool *declarations_reached(const Unit *unit, const Declaration *function);
  * it to the device, copies back into it, or indexes it. */
 bool points_to_host(const Unit *unit, const Declaration *function, const char *parameter);
 
+/* Whether the function, or one that it hands the pointer to, passes it in a launch. */
+bool is_given_to_kernel(const Unit *unit, const Declaration *function, const char *parameter);
+
 /* Whether the function, or one that it hands the pointer to, assigns the parameter's elements before its
  * first copy or launch. */
 bool fills_before_use(const Unit *unit, const Declaration *function, const char *parameter);
@@ -29,7 +32,7 @@ const char *parameter_name_at(const Declaration *function, int position);
 /* The declaration of one parameter, such as `const CSRGraph &graph`. */
 Span parameter_at(const Declaration *function, int position);
 
-/* Whether two functions' parameter lists are written alike. */
-bool have_same_parameters(Arena *arena, const Declaration *a, const Declaration *b);
+/* Whether two functions' parameter lists are written alike, but for `const` and `__restrict__`. */
+bool have_same_parameters(const Declaration *a, const Declaration *b);
 
 #endif

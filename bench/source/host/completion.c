@@ -10,10 +10,9 @@ static Unit *read_again(const Examination *exam, Joins joins) {
     const PbForms *forms = pb_forms_of(exam->sweep->workload);
     Reading reading = exam->unit->reading;
     reading.joins = joins;
-    /* Our stand-in for libwb imports only plain vectors. */
-    reading.stand_ins = forms->needs_its_launch && !forms->has_filter && !forms->input_texts
-                            ? USUAL_STAND_INS " wb.h"
-                            : USUAL_STAND_INS;
+    /* Our stand-in for libwb imports vectors of one length, which does not suit a filter. */
+    reading.stand_ins =
+        forms->needs_its_launch && !forms->has_filter ? USUAL_STAND_INS " wb.h" : USUAL_STAND_INS;
     Unit *unit = NEW(exam->unit->arena, Unit);
     Error ignored;
     return unit_read(exam->unit->arena, reading, unit, &ignored) ? unit : NULL;

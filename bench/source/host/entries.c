@@ -129,7 +129,7 @@ static bool has_right_twin(const Examination *exam, const Entry *entries, const 
     for (size_t i = 0; i < count; i++)
         found |= all[i].pilot.score > RIGHT_NOWHERE &&
                  entries[i].is_on_host[0] == entries[index].is_on_host[0] &&
-                 have_same_parameters(exam->unit->arena, entries[i].function, entries[index].function);
+                 have_same_parameters(entries[i].function, entries[index].function);
     return found && name_suits_workload(entries[index].name, exam->sweep->workload) > 0;
 }
 
@@ -200,7 +200,7 @@ static bool launches_right_kernel(const Examination *exam, const ExaminedEntry *
          it++)
         does |= function->pilot.kernel_count == 1 && text_equal(it->name, function->pilot.kernels[0]) &&
                 it->pilot.score == RIGHT_AT_BOTH && !it->is_step && it->binding.launch.tile[0] > 0 &&
-                !it->binding.launch.has_sections &&
+                !it->binding.launch.has_sections && !it->binding.launch.leaves_sums &&
                 !*settings_between(exam->unit->arena, exam->sweep->workload, &it->binding.problem,
                                    &function->binding.problem);
     return does && exam->main.status != STATUS_OK &&

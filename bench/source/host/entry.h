@@ -16,6 +16,7 @@ typedef struct EntryArgument {
     const char *meaning; /* what the user is told in its place, or NULL */
     bool is_scratch;     /* the pointer gets scratch memory, not one of the workload's buffers */
     bool holds_lengths;  /* it gets the differences of the first buffer's offsets */
+    bool holds_answer;   /* the output is taken from wherever it points after the call */
 } EntryArgument;
 
 /* The launch that we generate for a bare kernel, so that it can be tested like an entry function. */
@@ -23,6 +24,7 @@ typedef struct KernelLaunch {
     PbDim3 block;      /* zero for a real entry function */
     int64_t tile[2];   /* the elements that a block covers along x and y; 0 along x for a single block */
     bool has_sections; /* each block's part is a problem of its own */
+    bool leaves_sums;  /* each block leaves one sum, and we add those up */
     int way;           /* the `way` of a PbStepLoop; or which side of a picture runs along x */
 } KernelLaunch;
 
@@ -39,6 +41,13 @@ typedef struct Binding {
     int likelihood;
 } Binding;
 
+/* The program's size, where a bare kernel reads it as a constant. */
+typedef struct OwnSize {
+    const char *name; /* NULL if the kernel reads no such constant */
+    int64_t written;
+    int64_t tried; /* the value that it has in our copy; 0 if it is too large and cannot be changed */
+} OwnSize;
+
 typedef struct Entry {
     Unit *unit;
     const Sweep *sweep;
@@ -49,7 +58,7 @@ typedef struct Entry {
     bool is_named;
     const Inference *kernel; /* what was inferred about a bare kernel; NULL for a host function */
     PbDim3 observed_block;   /* the block with which `main` launched the bare kernel, or zero */
-    int64_t own_size;        /* the program's size, if the bare kernel reads that as a constant; else 0 */
+    OwnSize own_size;
 
     const Inference *instance; /* holds the arguments of a template; else NULL */
     bool is_step;              /* a bare kernel that takes something of the workload's PbStepLoop */
@@ -58,6 +67,9 @@ typedef struct Entry {
     int position_count;     /* the parameters as they are declared, where a struct counts as one */
     bool uploads_struct; /* it is a kernel that takes a pointer to a struct, which must be in device memory */
     bool is_on_host[MAX_ENTRY_PARAMETERS];
+    bool is_managed[MAX_ENTRY_PARAMETERS]; /* both the host and the kernels use it */
+    /* It is declared as `float **data`, `float *&data` or `float &sum`, and counts as a plain pointer. */
+    bool is_indirect[MAX_ENTRY_PARAMETERS];
     bool is_vector[MAX_ENTRY_PARAMETERS]; /* a std::vector, which counts as a pointer to host memory */
     bool
         is_unused[MAX_ENTRY_PARAMETERS]; /* such a vector that the function never names; it is passed empty */
@@ -72,10 +84,25 @@ bool entry_read_parameters(Entry *entry);
 bool entry_takes_vectors(const Entry *entry);
 /* Whether the function, or any function that it calls, has one of the words. */
 bool entry_mentions(const Entry *entry, const char *words);
+/* Whether they have a member such as `threadIdx.y`. */
+bool entry_names_member(const Entry *entry, const char *variable, const char *member);
 /* The first in the list that the parameter's name fits, or NULL. The list may be NULL. */
 const PbNamedArgument *argument_by_name(const PbNamedArgument *list, const Argument *parameter);
 /* What a bare kernel gets for this parameter from the workload's PbStepLoop, or NULL. */
 const PbNamedArgument *entry_step_argument(const Entry *entry, const Argument *parameter);
+
+/* plain_arguments.c */
+/* The formula of an argument that can be bound without a signature, or else NULL. */
+const char *plain_formula(const Entry *entry, const Argument *parameter, bool is_first_real);
+
+typedef struct UsualSetting {
+    const char *value; /* NULL if the argument is no setting */
+    bool is_guess;     /* the function may rightly fail with this value */
+} UsualSetting;
+
+/* A value for a launcher's argument that says how to do the job, as `int threadsPerBlock` and `bool
+ * use_shared` do. */
+UsualSetting usual_setting(const Entry *entry, const Argument *parameter, bool switches_on);
 
 /* binding.c. Finds the plausible bindings, or sets `question` and returns false. The caller sets the members
  * up to `own_size`. `problem` holds the parameter values that were inferred from the kernels. */

@@ -99,15 +99,30 @@ static bool has_stride_for_each_block(Span index) {
     return false;
 }
 
+/* Whether the index names a variable that has such a term, as in `int offset = blockIdx.x * NUM_BINS`. */
+static bool names_stride_for_each_block(Span body, Span index) {
+    for (const Token *name = index.begin; name < index.end;
+         name = is(name, "[") ? skip_group(name) : name + 1)
+        for (const Token *token = body.begin; name->kind == TOKEN_WORD && token < index.begin; token++)
+            if (is(token, name->text) && is(token + 1, "=") &&
+                has_stride_for_each_block((Span){token + 2, skip_until(token + 2, ", ;")}))
+                return true;
+    return false;
+}
+
 /* The book's first private histogram keeps a copy of the counts for each block in its output, as in
  * `histo[blockIdx.x * NUM_BINS + bin]`, and adds them up in the first copy. */
 static bool has_private_copies(const Entry *entry, const char *output) {
     if (!entry->kernel || !pb_forms_of(entry->sweep->workload)->may_have_private_copies)
         return false;
-    for (const Token *token = entry->function->body.begin; token < entry->function->body.end; token++)
-        if (is(token, output) && is_any(token + 1, "[ +") &&
-            has_stride_for_each_block((Span){token + 2, skip_until(token + 2, ", ;")}))
+    const Span body = entry->function->body;
+    for (const Token *token = body.begin; token < body.end; token++) {
+        if (!is(token, output) || !is_any(token + 1, "[ +"))
+            continue;
+        const Span index = {token + 2, skip_until(token + 2, ", ;")};
+        if (has_stride_for_each_block(index) || names_stride_for_each_block(body, index))
             return true;
+    }
     return false;
 }
 
@@ -143,6 +158,46 @@ static const char *vector_name(const Entry *entry, size_t index) {
                      : arena_format(entry->unit->arena, "vector%zu.value", index);
 }
 
+static const char *place_of(const Entry *entry, size_t index) {
+    return entry->is_on_host[index] ? "PB_ON_HOST" : entry->is_managed[index] ? "PB_MANAGED" : "PB_ON_DEVICE";
+}
+
+/* Returns the statement that makes `answer` the workload's output. */
+static const char *store_answer(const Entry *entry, const Binding *binding, const char *answer) {
+    const PbWorkload *workload = entry->sweep->workload;
+    PbBuffer buffers[PB_MAX_BUFFERS];
+    int output = workload->buffers(workload, &binding->problem, buffers) - 1;
+    while (output > 0 && !pb_is_checked(&buffers[output]))
+        output--;
+    return arena_format(entry->unit->arena, "pb_store_answer<%s>(launch, %d, %s)",
+                        element_name(buffers[output].type), output, answer);
+}
+
+static const char *grid_of(const Entry *entry, const Binding *binding);
+
+/* Gives a bare kernel one output for each block. Of a histogram's copies, the first ends as the result. Sums
+ * are added up. */
+static const char *output_for_each_block(CallText *call, const Entry *entry, const Binding *binding,
+                                         size_t position, const char *type) {
+    const char *prefix = entry->unit->reading.arch > 0 ? "pb_" : "";
+    const int buffer = binding->arguments[position].buffer;
+    text_add(&call->before,
+             "        %s *copies;\n        const dim3 grid = %s;\n"
+             "        const size_t copy_count = size_t(grid.x) * grid.y, all_copies = %s * copy_count;\n"
+             "        %scudaMalloc(&copies, all_copies);\n",
+             type, grid_of(entry, binding),
+             binding->launch.leaves_sums
+                 ? "sizeof *copies"
+                 : arena_format(entry->unit->arena, "launch->buffer_bytes[%d]", buffer),
+             prefix);
+    if (binding->clears_output)
+        text_add(&call->before, "        %scudaMemset(copies, 0, all_copies);\n", prefix);
+    text_add(&call->after, "        %s;\n",
+             store_answer(entry, binding,
+                          binding->launch.leaves_sums ? "pb_add_up(launch, copies, copy_count)" : "copies"));
+    return "PbAnyPointer{copies}";
+}
+
 static const char *pointer_for(CallText *call, const Entry *entry, const Binding *binding, size_t position) {
     const PbWorkload *workload = entry->sweep->workload;
     const EntryArgument *argument = &binding->arguments[position];
@@ -159,28 +214,18 @@ static const char *pointer_for(CallText *call, const Entry *entry, const Binding
     if (is_cleared)
         text_add(&call->before, "        pb_entry_clear(launch, %d, %d);\n", index,
                  pb_forms_of(workload)->output_starts_as_byte);
-    if (is_cleared && !is_converted && has_private_copies(entry, entry->parameters[position].name)) {
-        const char *prefix = entry->unit->reading.arch > 0 ? "pb_" : "";
-        text_add(
-            &call->before,
-            "        void *copies;\n        const size_t all_copies = launch->buffer_bytes[%d] * pb_blocks(%s, %" PRId64
-            ");\n"
-            "        %scudaMalloc(&copies, all_copies);\n        %scudaMemset(copies, 0, all_copies);\n",
-            index, workload->size_keys[0], binding->launch.tile[0], prefix, prefix);
-        text_add(
-            &call->after,
-            "        %scudaMemcpy(launch->buffer[%d], copies, launch->buffer_bytes[%d], cudaMemcpyDeviceToDevice);\n",
-            prefix, index, index);
-        return "PbAnyPointer{copies}";
-    }
-    if (!is_converted && !entry->is_on_host[position])
+    if (pb_is_checked(buffer) && binding->launch.leaves_sums)
+        return output_for_each_block(call, entry, binding, position, type_name(entry->unit->arena, type));
+    if (is_cleared && !is_converted && has_private_copies(entry, entry->parameters[position].name))
+        return output_for_each_block(call, entry, binding, position, element_name(buffer->type));
+    if (!is_converted && !entry->is_on_host[position] && !entry->is_managed[position])
         return arena_format(entry->unit->arena, "PbAnyPointer{launch->buffer[%d]}", index);
     const char *ours = element_name(buffer->type);
     text_add(
         &call->before,
-        "        static PbStaged<%s, %s> staged%zu;\n        const PbAnyPointer pointer%zu = staged%zu.fill(launch, %d, %d, %d);\n",
+        "        static PbStaged<%s, %s> staged%zu;\n        const PbAnyPointer pointer%zu = staged%zu.fill(launch, %d, %s, %d);\n",
         ours, is_converted ? type_name(entry->unit->arena, type) : ours, position, position, position, index,
-        entry->is_on_host[position], is_updated);
+        place_of(entry, position), is_updated);
     if (entry->is_vector[position] && pb_is_checked(buffer))
         text_add(&call->after, "        pb_copy_vector(%s, staged%zu.host, staged%zu.count);\n",
                  vector_name(entry, position), position, position);
@@ -201,12 +246,10 @@ static bool has_dynamic_shared_memory(const Entry *entry, const Copy *copy) {
     return span_find(entry->function->body, "extern") != NULL;
 }
 
-/* Returns the <<< >>> of a bare kernel. Its grid covers the workload's `work_items`, or else its sizes. */
-static const char *launch_text(const Entry *entry, const Binding *binding, int shared_bytes) {
+/* A bare kernel's grid covers the workload's `work_items`, or else its sizes. */
+static const char *grid_of(const Entry *entry, const Binding *binding) {
     const KernelLaunch *launch = &binding->launch;
     const PbWorkload *workload = entry->sweep->workload;
-    if (!entry->kernel)
-        return "";
     const char *items = pb_forms_of(workload)->work_items;
     const char *along_x = entry->is_step ? "steps.items()" : items ? items : workload->size_keys[0];
     const char *along_y = along_x;
@@ -220,10 +263,15 @@ static const char *launch_text(const Entry *entry, const Binding *binding, int s
         along_x = along_y =
             arena_format(entry->unit->arena, "pb_max(%s, %s)", along_x, workload->size_keys[1]);
     }
-    return arena_format(entry->unit->arena,
-                        "<<<dim3(pb_blocks(%s, %" PRId64 "), pb_blocks(%s, %" PRId64 ")), dim3(%" PRId64
-                        ", %" PRId64 "), %d%s>>>",
-                        along_x, launch->tile[0], along_y, launch->tile[1], launch->block.x, launch->block.y,
+    return arena_format(entry->unit->arena, "dim3(pb_blocks(%s, %" PRId64 "), pb_blocks(%s, %" PRId64 "))",
+                        along_x, launch->tile[0], along_y, launch->tile[1]);
+}
+
+static const char *launch_text(const Entry *entry, const Binding *binding, int shared_bytes) {
+    if (!entry->kernel)
+        return "";
+    return arena_format(entry->unit->arena, "<<<%s, dim3(%" PRId64 ", %" PRId64 "), %d%s>>>",
+                        grid_of(entry, binding), binding->launch.block.x, binding->launch.block.y,
                         shared_bytes, entry->unit->reading.arch > 0 ? ", pb_launch_stream()" : "");
 }
 
@@ -234,8 +282,8 @@ static const char *value_of(CallText *call, const Entry *entry, const Binding *b
     if (binding->arguments[index].holds_lengths) {
         text_add(
             &call->before,
-            "        static PbStaged<int, int> staged%zu;\n        const PbAnyPointer pointer%zu = staged%zu.fill_with_lengths(launch, %d);\n",
-            index, index, index, entry->is_on_host[index]);
+            "        static PbStaged<int, int> staged%zu;\n        const PbAnyPointer pointer%zu = staged%zu.fill_with_lengths(launch, %s);\n",
+            index, index, index, place_of(entry, index));
         return arena_format(entry->unit->arena, "pointer%zu", index);
     }
     if (!binding->arguments[index].is_scratch)
@@ -273,8 +321,18 @@ static void add_argument(CallText *call, const Entry *entry, const Binding *bind
                      index);
             fill_vector(call, entry, binding, index);
         }
-        text_add(&call->arguments, "%s",
-                 entry->is_vector[index] ? vector_name(entry, index) : value_of(call, entry, binding, index));
+        const char *value =
+            entry->is_vector[index] ? vector_name(entry, index) : value_of(call, entry, binding, index);
+        if (entry->is_indirect[index] || binding->arguments[index].holds_answer) {
+            text_add(&call->before, "        PbHeld<%s> held%zu{%s};\n", parameter_type(entry, position),
+                     index, value);
+            value = arena_format(entry->unit->arena, "held%zu.argument()", index);
+        }
+        if (binding->arguments[index].holds_answer)
+            text_add(
+                &call->after, "        %s;\n",
+                store_answer(entry, binding, arena_format(entry->unit->arena, "held%zu.pointer", index)));
+        text_add(&call->arguments, "%s", value);
         return;
     }
     text_add(&call->before, "        PbStruct<%s> struct%d;\n", parameter_type(entry, position), position);
@@ -308,11 +366,8 @@ static void add_call(Text *text, const Entry *entry, const Binding *binding, Cal
     if (entry->is_step)
         whole = arena_format(arena, "for (PbSteps steps(launch, %d, %d); steps.next();) %s",
                              binding->launch.way, binding_output(entry, binding) != NULL, whole);
-    PbBuffer buffers[PB_MAX_BUFFERS];
-    for (int b = workload->buffers(workload, &binding->problem, buffers); binding->returns_output && b-- > 0;)
-        if (pb_is_checked(&buffers[b]))
-            whole = arena_format(arena, "pb_store_answer<%s>(launch, %d, %s)", element_name(buffers[b].type),
-                                 b, whole);
+    if (binding->returns_output)
+        whole = store_answer(entry, binding, whole);
     text_add(text, "return pb_call_entry(launch, why, %d, %d, [&] {\n%s        %s;\n%s    });\n",
              needs.keeps_memory, pb_forms_of(workload)->iterates, arena_take(arena, &call.before), whole,
              arena_take(arena, &call.after));
@@ -367,6 +422,9 @@ EntryCode entry_code(const Entry *entry, const Binding *only) {
     Unit *unit = entry->unit;
     Copy copy = copy_select_host(unit, entry->function);
     const bool is_queued = unit->reading.arch > 0 && !copy_find(&copy, orders_its_own_work);
+    if (entry->own_size.tried > 0 && entry->own_size.tried != entry->own_size.written &&
+        entry->binding_count > 0 && (only ? only : entry->bindings)->rules[0].pinned == entry->own_size.tried)
+        copy_redefine(&copy, entry->own_size.name, entry->own_size.tried);
     EntryCode code = {.waits =
                           !is_queued ||
                           copy_find(&copy, "cudaMemcpyDeviceToHost cudaMemcpyFromSymbol cudaMemcpyDefault")};
@@ -381,8 +439,8 @@ EntryCode entry_code(const Entry *entry, const Binding *only) {
         if (it->kind == DECLARES_FUNCTION && !it->is_kernel && !it->is_device && copy_keeps(&copy, it))
             adapt_host_function(&copy, it, it == entry->function, is_queued);
     for (size_t i = 0; i < entry->parameter_count; i++)
-        code.waits |= entry->is_on_host[i] || entry->uploads_struct || entry->is_step ||
-                      entry->bindings->arguments[i].holds_lengths;
+        code.waits |= entry->is_on_host[i] || entry->is_managed[i] || entry->uploads_struct ||
+                      entry->is_step || entry->bindings->arguments[i].holds_lengths;
     Text text = {0};
     text_add(&text, "#include \"" ADAPTER_HEADER "\"\n#include \"bench/source/adapter/entry.cuh\"\n");
     if (entry->is_step)

@@ -28,7 +28,7 @@ typedef struct ExaminedEntry {
     bool is_named;
     const Inference *kernel; /* this and the next two are as in Entry */
     PbDim3 observed_block;
-    int64_t own_size;
+    OwnSize own_size;
     bool is_step;            /* as in Entry */
     Binding binding;         /* the binding and the parameter values that the pilot chose */
     const char *description; /* the related problem that it solves, or NULL */

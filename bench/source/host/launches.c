@@ -9,7 +9,7 @@
 
 #include <math.h>
 
-enum { MAX_CHOICES = 8, WARP = 32, STRIDED_ELEMENTS = 4, LARGEST_OWN_SIZE = 1 << 20 };
+enum { MAX_CHOICES = 8, WARP = 32, STRIDED_ELEMENTS = 4, STRIDED_TERMS = 8 };
 
 typedef struct Choices {
     int64_t items[MAX_CHOICES];
@@ -22,13 +22,6 @@ static void add_choice(Choices *choices, double value, double most) {
             return;
     if (value >= 1 && value <= most && value == floor(value) && choices->count < MAX_CHOICES)
         choices->items[choices->count++] = (int64_t)value;
-}
-
-static bool names_member(const Inference *inferred, const char *variable, const char *member) {
-    for (const Token *token = inferred->kernel->body.begin; token + 2 < inferred->kernel->body.end; token++)
-        if (is(token, variable) && is(token + 2, member))
-            return true;
-    return false;
 }
 
 const Declaration *entry_symbol(const Entry *entry) {
@@ -92,16 +85,28 @@ bool entry_block_is_known(const Entry *entry) {
            shared_extent(entry->kernel) > 0;
 }
 
-bool entry_takes_any_grid(const Entry *entry) {
+static bool strides_over_grid(const Entry *entry) {
     const Trace *trace = &entry->kernel->trace;
     bool strides = false;
     for (size_t i = 0; i < trace->loop_count; i++)
         strides |= trace->loops[i]->strides_grid[0] && !trace->loops[i]->outer &&
                    expr_uses(trace->loops[i]->condition, trace->grid_dim[0]);
+    return strides;
+}
+
+/* The blocks of such a sum have no sections of their own, but their sums must add up on any grid. */
+static bool is_strided_sum(const Entry *entry) {
+    const PbWorkload *workload = entry->sweep->workload;
+    const PbForms *forms = pb_forms_of(workload);
+    return forms->host_adds_sections && !entry->sweep->params[param_named(workload, forms->section)].given &&
+           strides_over_grid(entry);
+}
+
+bool entry_takes_any_grid(const Entry *entry) {
     const PbForms *forms = pb_forms_of(entry->sweep->workload);
     /* A merge that shares its output out by gridDim may have room in shared memory for one grid's share only.
      */
-    return strides && !forms->section &&
+    return strides_over_grid(entry) && !forms->section &&
            !(forms->work_items && !forms->input_texts && shared_extent(entry->kernel) > 0);
 }
 
@@ -234,20 +239,35 @@ static bool takes_two_sides(const Binding *binding) {
     return second && strstr(second, "pb_divisor");
 }
 
+/* Each thread gets several terms, so that its later passes are tested. */
+static void add_strided_sums(Entry *entry, Binding binding, PbDim3 block) {
+    KernelLaunch launch = {block, {STRIDED_TERMS * block.x}, .has_sections = false};
+    add_launch(entry, binding, launch);
+    launch.leaves_sums = true;
+    binding.clears_output = false;
+    add_launch(entry, binding, launch);
+}
+
 static void add_launches_of(Entry *entry, Binding binding, PbDim3 block, bool has_blocks) {
     const PbForms *forms = pb_forms_of(entry->sweep->workload);
     bool is_told_size = false;
     for (size_t i = 0; i < entry->parameter_count; i++)
-        is_told_size |= is_size(entry, binding.arguments[i].formula);
+        /* The book's kernels for one block are often given a length that they never read. */
+        is_told_size |= is_size(entry, binding.arguments[i].formula) &&
+                        (has_blocks || span_find(entry->function->body, entry->parameters[i].member));
     const Choices tiles = tiles_for(entry, block, is_told_size);
     for (int way = 0; entry->is_step && way < forms->step_loop->ways; way++)
         add_launch(entry, binding, (KernelLaunch){block, {tiles.items[0]}, .way = way});
     if (entry->is_step)
         return;
-    const bool has_own_size = !is_told_size && entry->sweep->workload->size_count == 1 &&
-                              entry->own_size > 0 && entry->own_size <= LARGEST_OWN_SIZE;
+    const bool has_own_size =
+        !is_told_size && entry->sweep->workload->size_count == 1 && entry->own_size.tried > 0;
     if (has_own_size)
-        binding.rules[0].pinned = entry->own_size;
+        binding.rules[0].pinned = entry->own_size.tried;
+    if (has_blocks && block.y == 1 && is_strided_sum(entry)) {
+        add_strided_sums(entry, binding, block);
+        return;
+    }
     /* One block may cover any length, with `for (i = threadIdx.x; i < n; i += blockDim.x)` or as a single
      * thread. */
     const bool is_one_thread = pb_volume(block) == 1;
@@ -298,7 +318,7 @@ void entry_add_launches(Entry *entry) {
     const Binding *plain = entry->bindings;
     const size_t count = entry->binding_count;
     const PbDim3 own = own_block(entry);
-    const bool is_flat = !names_member(entry->kernel, "threadIdx", "y");
+    const bool is_flat = !entry_names_member(entry, "threadIdx", "y");
     const Choices sides = block_sides(entry, is_flat);
     const bool has_blocks = may_have_blocks(entry);
     /* A sum or a scan that reads blockIdx may still be meant for the one block that its file gives it. */

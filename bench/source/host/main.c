@@ -5,7 +5,9 @@
 #include "bench/source/host/main_run.h"
 #include "bench/source/host/unset_arrays.h"
 #include "bench/source/module/build.h"
+#include "bench/source/module/copy.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 
 static bool run_main(const Examination *exam, const char *module, MainRun *run, Error *error) {
@@ -56,6 +58,20 @@ static bool lacks_semicolon(const Unit *unit, const char *messages) {
     return false;
 }
 
+/* Nor can stand-ins for all of its missing headers lack a variable such as `gridSize`: those libraries have
+ * functions, types and constants in capitals. */
+static bool lacks_variable(const Unit *completed, const char *messages) {
+    const char *error = describe_first_error(completed->arena, messages),
+               *quote = strstr(error, "identifier \"");
+    if (!quote || !completed->has_stand_ins || !unit_is_self_contained(completed))
+        return false;
+    quote += strlen("identifier \"");
+    const char *name = arena_copy(completed->arena, quote, strcspn(quote, "\""));
+    const Token *use = span_find(tokens_span(completed->tokens), name);
+    return use && islower((unsigned char)*name) && !text_starts_with(name, "wb") &&
+           !word_in(name, STANDARD_NAMES " cin") && is_any(use + 1, ", ; ) > >> [ . = +");
+}
+
 /* Builds the completed file and runs it. If it does not compile, that is seldom the author's fault, and
  * `*failure` is then set to the first error. */
 static bool examine_completed(Examination *exam, Unit *completed, const char **failure, Error *error) {
@@ -65,7 +81,8 @@ static bool examine_completed(Examination *exam, Unit *completed, const char **f
         return fail(error, EXIT_MACHINE, "%s", refusal.message);
     if (!module) {
         if (refusal.status == EXIT_KERNEL &&
-            (is_stray_text(exam->unit) || lacks_semicolon(exam->unit, refusal.message)))
+            (is_stray_text(exam->unit) || lacks_semicolon(exam->unit, refusal.message) ||
+             lacks_variable(completed, refusal.message)))
             blame_compile_error(exam, &refusal);
         else
             *failure = describe_first_error(exam->unit->arena, refusal.message);

@@ -288,6 +288,7 @@ bool main_run(const Examination *exam, const Invocation *invocation, MainRun *ru
                          .runtime = {.observer = &observer,
                                      .needs_inputs = true,
                                      .unchecked = invocation->is_unwatched,
+                                     .checks_small_launches = trial.forms->section != NULL,
                                      .spoils_host_memory = true,
                                      .guards_host_memory = library_keeps_off,
                                      .addresses_ignore_values = trial.forms->addresses_ignore_values,
@@ -302,6 +303,7 @@ bool main_run(const Examination *exam, const Invocation *invocation, MainRun *ru
                          .after = judge_what_is_left,
                          .context = &trial};
     ProgramOutcome outcome;
+    const double start = now_seconds();
     const bool ran = program_run(&trial.request, &outcome, error);
     const Recording *recording = trial.recording = outcome.result;
     if (ran) {
@@ -323,7 +325,6 @@ bool main_run(const Examination *exam, const Invocation *invocation, MainRun *ru
         trial.has_other_size =
             invocation->is_smaller || invocation->arguments.count > 0 || run->has_read_input;
         run->seconds = outcome.seconds;
-        run->is_slow = outcome.seconds > SLOW_SECONDS;
         run->has_input_left = outcome.has_input_left;
         run->is_partly_run = outcome.report->partly_run;
         for (int i = 0; i < recording->array_count && i < MAX_ARRAYS; i++) {
@@ -335,6 +336,7 @@ bool main_run(const Examination *exam, const Invocation *invocation, MainRun *ru
          * this one. */
         trial.request.seconds = fmin(MAIN_SECONDS, SLOW_SECONDS + 10 * outcome.seconds);
         settle(&trial, run, outcome.report);
+        run->is_slow = now_seconds() - start > SLOW_SECONDS;
     }
     program_outcome_free(&outcome);
     return ran;

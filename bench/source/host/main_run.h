@@ -27,9 +27,9 @@ typedef struct MainRun {
     bool has_read_input; /* it read its standard input, or a text in place of a missing file */
     bool has_read_file, has_input_left, is_partly_run;
     bool lacks_file;
-    bool outgrows_host; /* its host code, or our reference, ran out of memory or of time */
-    bool is_slow;       /* it took so long that other numbers are not worth trying */
-    double seconds;
+    bool outgrows_host;       /* its host code, or our reference, ran out of memory or of time */
+    bool is_slow;             /* it and its judging took so long that other numbers are not worth trying */
+    double seconds;           /* of its run alone */
     FindingKind failure;      /* the finding that it is blamed for, or FINDING_KIND_COUNT */
     bool has_overfull_blocks; /* a launch had too many threads in a block, and it never noticed */
     int64_t overfull_block;   /* the threads of that block, if the grid had no other; else 0 */

@@ -23,6 +23,18 @@ bool entry_mentions(const Entry *entry, const char *words) {
     return found;
 }
 
+bool entry_names_member(const Entry *entry, const char *variable, const char *member) {
+    const Declarations *all = &entry->unit->declarations;
+    const bool *reached = declarations_reached(entry->unit, entry->function);
+    for (const Declaration *it = all->items; it < all->items + all->count; it++)
+        for (const Token *token = it->body.begin;
+             (it == entry->function || (reached[it - all->items] && !entry->kernel)) && token < it->body.end;
+             token++)
+            if (is(token, variable) && is(token + 1, ".") && is(token + 2, member))
+                return true;
+    return false;
+}
+
 static Trace read_parameters(const Entry *entry, const Declaration *function) {
     const Inference *instance = entry->instance;
     return trace_parameters(entry->unit, function, instance ? instance->template_arguments : NULL,
@@ -62,6 +74,28 @@ static bool read_vector(const Entry *entry, Span declared, Argument *it) {
     it->type.is_const = is_input;
     it->memory = trace.arguments->memory;
     return true;
+}
+
+/* Makes `float **data`, `float *&data` and `float &sum` plain pointers. False for any other parameter, and
+ * for a `float **rows` that is indexed or uploaded, which may be a table of rows. */
+static bool read_indirect(const Entry *entry, Argument *it) {
+    if (entry->kernel || it->owner || it->type.record || it->type.bytes == 0 || it->type.rank > 0)
+        return false;
+    if (it->type.is_reference && it->type.is_const && it->type.pointers == 0)
+        return it->type.is_reference = false;
+    const Span declared = parameter_at(entry->function, it->position), body = entry->function->body;
+    const Token *star = span_find(declared, "*");
+    bool is_indirect = it->type.is_reference
+                           ? it->type.pointers <= 1
+                           : it->type.pointers == 2 && !span_find(body, "cudaMemcpyHostToDevice");
+    is_indirect &= !star || !span_find((Span){star, declared.end}, "const __restrict__ volatile");
+    for (const Token *token = body.begin; token < body.end && it->type.pointers == 2; token++)
+        is_indirect &= !is(token, it->name) || !is(token + 1, "[");
+    if (is_indirect) {
+        it->type.pointers = 1;
+        it->type.is_reference = false;
+    }
+    return is_indirect;
 }
 
 /* Where the type of a parameter is written, or that of its member at this index if it points to a struct. */
@@ -122,6 +156,7 @@ bool entry_read_parameters(Entry *entry) {
             if (index < MAX_ENTRY_PARAMETERS) {
                 entry->is_vector[index] =
                     read_vector(entry, declaration_of(entry, it, is_struct ? i : 0), &part);
+                entry->is_indirect[index] = !entry->is_vector[index] && read_indirect(entry, &part);
                 entry->is_unused[index] =
                     entry->is_vector[index] && !span_find(entry->function->body, part.member) && !part.owner;
             }

@@ -216,6 +216,24 @@ static void survey_size(Pilot *pilot, int size) {
     }
 }
 
+static int64_t threads_at(Pilot *pilot, int64_t length) {
+    const RuntimeObserver observer = {.context = pilot, .launching = note_launch};
+    PbProblem problem = pilot->attempt->choice.problem;
+    problem.size[0] = length;
+    return describe(pilot, problem) && call_entry(pilot, &observer) == HOST_CODE_RETURNED ? pilot->threads
+                                                                                          : 0;
+}
+
+/* One element past a power of two takes another block, unless a `float` has rounded it away. */
+static void survey_rounding(Pilot *pilot) {
+    const int64_t exact = LARGEST_EXACT_FLOAT / 16;
+    if (threads_at(pilot, exact + 1) <= threads_at(pilot, exact))
+        return;
+    const int64_t threads = threads_at(pilot, LARGEST_EXACT_FLOAT);
+    pilot->progress->outcome.rounds_size =
+        threads > 0 && threads_at(pilot, LARGEST_EXACT_FLOAT + 1) == threads;
+}
+
 static void survey(Pilot *pilot) {
     for (int size = 0; size < pilot->request->workload->size_count; size++)
         survey_size(pilot, size);
@@ -277,6 +295,9 @@ static void run_attempts(void *context, void *shared) {
     pilot.attempt = &request->attempts[outcome->chosen];
     if (!request->is_bare_kernel)
         in_child(&pilot, survey);
+    if (request->may_round_size && request->workload->size_count == 1 && !request->workload->count &&
+        outcome->capped_from[0] == 0)
+        in_child(&pilot, survey_rounding);
     _exit(EXIT_OK);
 }
 

@@ -8,7 +8,7 @@
 
 #define BINDING_SYMBOL "pb_binding"
 
-enum { MAX_ATTEMPTS = 160, MAX_PILOT_KERNELS = 16 };
+enum { MAX_ATTEMPTS = 160, MAX_PILOT_KERNELS = 16, LARGEST_EXACT_FLOAT = 1 << 24 };
 
 typedef struct Attempt {
     int binding; /* the value of the module's variable BINDING_SYMBOL */
@@ -24,6 +24,7 @@ typedef struct PilotRequest {
     const Attempt *attempts; /* the likeliest first */
     size_t count;
     bool is_bare_kernel;
+    bool may_round_size; /* it has code such as `ceil(n / 256.0f)` */
 } PilotRequest;
 
 typedef enum PilotScore {
@@ -45,6 +46,7 @@ typedef struct PilotOutcome {
     /* The value of each size at which the grid stops growing or becomes illegal, or 0. */
     int64_t capped_from[PB_MAX_SIZES];
     int64_t declines_above; /* the largest first size that the function accepts, or 0 if it accepts all */
+    bool rounds_size;       /* its grid lacks a block just past LARGEST_EXACT_FLOAT */
 } PilotOutcome;
 
 /* Returns false only if the machine is at fault. */

@@ -161,14 +161,34 @@ static bool holds_lengths(const Entry *entry, const Argument *it) {
            !name_has(it->member, "frontier queue");
 }
 
-/* `output` is the position of the output's pointer, or NONE if the function returns its answer or leaves it
- * to a PbStepLoop. */
-static void add_binding(Entry *entry, const Pointers *pointers, const PbProblem *problem, int output) {
-    Binding binding = {
-        .problem = *problem, .returns_output = output == NONE && !entry->is_step, .symbol_buffer = NONE};
+/* As in `float &sum`. */
+static bool is_one_number(const Entry *entry, int position) {
+    return entry->is_indirect[position] &&
+           !span_find(parameter_at(entry->function, entry->parameters[position].position), "*");
+}
+
+/* Whether a pointer that gets none of the workload's buffers may be given scratch memory. */
+static bool may_be_scratch(const Entry *entry, int position) {
+    const Argument *it = &entry->parameters[position];
+    return !entry->kernel && !it->type.is_const && !entry->is_on_host[position] &&
+           (entry->is_indirect[position] ||
+            name_has(it->name,
+                     "temp tmp scratch partial partials intermediate sums aux workspace buffer buf block"));
+}
+
+/* `output` is the position of the output's pointer. It is NONE if the function returns its answer, leaves it
+ * to a PbStepLoop, or leaves it in the first element of the array at `answer`. */
+static void add_binding(Entry *entry, const Pointers *pointers, const PbProblem *problem, int output,
+                        int answer) {
+    Binding binding = {.problem = *problem,
+                       .returns_output = output == NONE && answer == NONE && !entry->is_step,
+                       .symbol_buffer = NONE};
     for (int i = 0; i < MAX_ENTRY_PARAMETERS; i++)
         binding.arguments[i] =
-            (EntryArgument){.buffer = i == output ? pointers->output : NONE, .starts_as = NONE};
+            (EntryArgument){.buffer = i == output ? pointers->output : NONE,
+                            .starts_as = NONE,
+                            .holds_answer = i == answer || (i == output && entry->is_indirect[i] &&
+                                                            !is_one_number(entry, i))};
     for (size_t i = 0; i < entry->parameter_count; i++) {
         EntryArgument *argument = &binding.arguments[i];
         const PbNamedArgument *of_step = entry_step_argument(entry, &entry->parameters[i]);
@@ -204,10 +224,10 @@ static void add_binding(Entry *entry, const Pointers *pointers, const PbProblem 
     for (int i = 0; i < pointers->count; i++) {
         const int position = pointers->position[i];
         binding.arguments[position].is_scratch = is_free(&binding, position);
-        if (is_free(&binding, position) &&
-            (entry->kernel || entry->parameters[position].type.is_const || entry->is_on_host[position] ||
-             !name_has(entry->parameters[position].name,
-                       "temp tmp scratch partial partials intermediate sums aux workspace buffer buf block")))
+        if (is_free(&binding, position)
+                ? !may_be_scratch(entry, position)
+                : is_one_number(entry, position) &&
+                      pb_buffer_elements(&pointers->buffers[binding.arguments[position].buffer]) > 1)
             return;
     }
     if (!match_types(entry, &binding))
@@ -217,9 +237,54 @@ static void add_binding(Entry *entry, const Pointers *pointers, const PbProblem 
         add_exchanges(entry, pointers, binding);
 }
 
-static bool returns_number(const Declaration *function) {
-    return !span_find(function->head, "void * bool cudaError_t auto") &&
-           span_find(function->head, "float double int long unsigned") && span_find(function->body, "return");
+/* Whether the function may return the output: as a vector, or as a number if there is only one. */
+static bool returns_answer(const Entry *entry, const Pointers *pointers) {
+    const Span head = entry->function->head;
+    if (!span_find(entry->function->body, "return") ||
+        span_find(head, "void * & bool cudaError_t auto pair tuple"))
+        return false;
+    if (pb_buffer_elements(&pointers->buffers[pointers->output]) > 1)
+        return span_find(head, "vector") != NULL;
+    /* The type may be a `typedef` or a template's, and is then that of the input. */
+    bool has_inputs_type = false;
+    for (const Token *token = head.begin; token < head.end && pointers->count > 0; token++)
+        has_inputs_type |=
+            token->kind == TOKEN_WORD && !is_any(token, "const std") &&
+            !entry->parameters[pointers->position[0]].type.record &&
+            span_find(parameter_at(entry->function, entry->parameters[pointers->position[0]].position),
+                      token->text);
+    return !span_find(head, "vector") &&
+           (has_inputs_type || span_find(head, "float double int long unsigned"));
+}
+
+/* A function that both indexes an array and launches kernels on it needs managed memory. Its file must show
+ * that this is meant, since the same lines are a common mistake. */
+static void find_place(Entry *entry, int position) {
+    const bool is_on_host =
+        entry->is_vector[position] || is_one_number(entry, position) ||
+        (!entry->kernel &&
+         !(entry->is_indirect[position] &&
+           !span_find(parameter_at(entry->function, entry->parameters[position].position), "&")) &&
+         points_to_host(entry->unit, entry->function, entry->parameters[position].member));
+    entry->is_managed[position] =
+        is_on_host && !entry->is_named && !entry->is_vector[position] && !entry->is_indirect[position] &&
+        span_find(tokens_span(entry->unit->tokens), "cudaMallocManaged") &&
+        is_given_to_kernel(entry->unit, entry->function, entry->parameters[position].member);
+    entry->is_on_host[position] = is_on_host && !entry->is_managed[position];
+}
+
+/* In `reduce(float **input, float **output, ...)` the two arrays take turns, and in `reduce(float *data, int
+ * n)` there is only one. The sum then ends in the first element of either. */
+static void add_answers_in_place(Entry *entry, const Pointers *pointers, const PbProblem *problem) {
+    for (int i = 0; i < pointers->count && !entry->kernel &&
+                    pb_buffer_elements(&pointers->buffers[pointers->output]) == 1;
+         i++) {
+        const int position = pointers->position[i];
+        if (!entry->parameters[position].type.is_const && !entry->is_on_host[position] &&
+            !entry->parameters[position].owner &&
+            (entry->is_indirect[position] || (pointers->count == 1 && !returns_answer(entry, pointers))))
+            add_binding(entry, pointers, problem, NONE, position);
+    }
 }
 
 bool entry_bind_pointers(Entry *entry, const PbProblem *problem) {
@@ -234,8 +299,7 @@ bool entry_bind_pointers(Entry *entry, const PbProblem *problem) {
         if (it->type.pointers == 0 || receives_a_time(entry, it) || entry->is_unused[i] ||
             entry_step_argument(entry, it))
             continue;
-        entry->is_on_host[i] = entry->is_vector[i] ||
-                               (!entry->kernel && points_to_host(entry->unit, entry->function, it->member));
+        find_place(entry, i);
         if (holds_lengths(entry, it))
             continue;
         pointers.position[pointers.count++] = i;
@@ -249,13 +313,12 @@ bool entry_bind_pointers(Entry *entry, const PbProblem *problem) {
         pointers.first_input = 1;
         workload->buffers(workload, problem, pointers.buffers);
     }
-    if (entry->is_step
-            ? pointers.count == pointers.buffer_count - 1
-            : pb_buffer_elements(&pointers.buffers[pointers.output]) == 1 && returns_number(entry->function))
-        add_binding(entry, &pointers, problem, NONE);
+    if (entry->is_step ? pointers.count == pointers.buffer_count - 1 : returns_answer(entry, &pointers))
+        add_binding(entry, &pointers, problem, NONE, NONE);
+    add_answers_in_place(entry, &pointers, problem);
     /* Where the names do not tell, the output is the last pointer, or else the first. */
     for (int i = pointers.count; i-- > 0;)
         if (output_likelihood(entry, &pointers, pointers.position[i]) == best)
-            add_binding(entry, &pointers, problem, pointers.position[i]);
+            add_binding(entry, &pointers, problem, pointers.position[i], NONE);
     return entry->binding_count > 0;
 }

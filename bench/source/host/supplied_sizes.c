@@ -14,6 +14,7 @@ enum {
     LONG_POWER = 4096,   /* for a program that takes only powers of two, or two elements a thread */
     LONG_LOGARITHM = 12,
     LONGEST_VECTOR = 1 << 19,
+    SPARE_SECTIONS = 4,               /* enough even if a grid has twice the blocks that it needs */
     LONGEST_SECTION = 2 * MAX_THREADS /* the most that one of the book's blocks sums or scans */
 };
 
@@ -22,6 +23,7 @@ typedef struct Evidence {
     bool is_confirmed; /* one of them was right */
     int64_t block;     /* the largest block of the latest that did not fail, or 0 */
     bool block_grows;  /* that is larger than in the one before it */
+    bool is_slow;      /* the latest was slow, and not because of the number that was raised */
     /* The members below are of the runs that were right. */
     Text sizes;
     int position;          /* of the number that is the size */
@@ -105,6 +107,7 @@ static bool try_larger_size(Supply supply, bool is_vector, MainRun *run, Evidenc
             return true;
         }
         result_free(&other.exam.main);
+        seen->is_slow = other.is_slow && !is_size;
         if (!ran || is_size || other.is_slow)
             return ran;
     }
@@ -140,7 +143,7 @@ static int64_t length_past_limit(const Supply *supply, const MainRun *first, con
     if (seen->grid == first->largest_grid && threads >= LONG_POWER)
         return threads <= LONGEST_SECTION * LONGEST_SECTION / 2 ? 2 * threads + LONG_VECTOR : 0;
     const int64_t section = pb_min(pb_max(pb_ceil_div(seen->length, seen->grid), USUAL), LONGEST_SECTION);
-    return forms->section && seen->has_steps ? section * (LONGEST_SECTION + 2) : 0;
+    return forms->section && seen->has_steps ? section * (LONGEST_SECTION + SPARE_SECTIONS) : 0;
 }
 
 static bool try_long_length(Supply supply, MainRun *run, Evidence *seen) {
@@ -156,7 +159,8 @@ static bool try_long_length(Supply supply, MainRun *run, Evidence *seen) {
     MainRun other;
     const bool ran = supply_run(&supply, &other);
     if (ran && main_run_has_length(&other, supply.large) &&
-        (other.has_wrong_values || other.has_overfull_blocks || other.failure == FINDING_KERNEL_FAULT)) {
+        (other.has_wrong_values || other.has_overfull_blocks || other.failure == FINDING_KERNEL_FAULT ||
+         other.failure == FINDING_RACE)) {
         main_run_replace(run, &other);
         result_add_note(&run->exam.main,
                         "Note: It is right at %s. A program must refuse a size that it cannot do.",
@@ -172,8 +176,9 @@ static bool try_sizes(Supply supply, MainRun *run, Evidence *seen) {
     const bool is_vector = supply.exam->sweep->workload->axes[1] == PB_NO_AXIS ||
                            (run->exam.main.status == STATUS_OK && run->exam.main_problem.size[1] == 1);
     const int sizes[] = {is_vector ? LONG_VECTOR : LONG_SIDE, PART_OF_BLOCK, LONG_POWER};
-    for (int i = 0;
-         i < (is_vector ? PB_COUNT(sizes) : 1) && !main_run_fails(run) && !run->exam.main_is_one_block; i++) {
+    for (int i = 0; i < (is_vector ? PB_COUNT(sizes) : 1) && !main_run_fails(run) &&
+                    !run->exam.main_is_one_block && !seen->is_slow;
+         i++) {
         supply.large = sizes[i];
         if (!try_larger_size(supply, is_vector, run, seen))
             return false;

@@ -204,6 +204,7 @@ static bool run_substituted(Judging *judging, unsigned char *shared) {
     ProgramRequest request = judging->trial->request;
     request.runtime.observer = &observer;
     request.runtime.unchecked = !judging->is_watched;
+    request.runtime.checks_small_launches = false;
     ProgramOutcome outcome;
     Error ignored;
     const bool ran = program_run(&request, &outcome, &ignored) && *it->is_done;

@@ -36,9 +36,16 @@ bool unit_is_inert(const Unit *unit);
 
 /* rewrite.c */
 void copy_retype(Copy *copy);
+/* Gives another value to a macro or a constant. */
+void copy_redefine(Copy *copy, const char *name, int64_t value);
 
 /* stand_ins.c */
 void text_add_stand_ins(Text *text, const Copy *copy);
+
+/* removed.c */
+void text_add_removed_names(Text *text, const Copy *copy);
+/* The first use of something that CUDA 13 removed, or NULL. */
+const Token *unit_find_removed(const Unit *unit);
 
 /* copy.c */
 bool copy_needs_gpu(const Copy *copy);

@@ -1,5 +1,8 @@
-/* Changes the types in our copy of a kernel to those of the workload's buffers. */
+/* Changes the types in our copy of a kernel to those of the workload's buffers, and the values of its
+ * constants. */
 #include "bench/source/module/copy.h"
+
+#include <inttypes.h>
 
 static const char **replacement_of(const Copy *copy, const Token *token) {
     return &copy->replacement[token - copy->unit->tokens.items];
@@ -103,4 +106,14 @@ void copy_retype(Copy *copy) {
          table++)
         if (table->holds_coefficients && table->argument && text_equal(table->type.name, "double"))
             replace(copy, table->memory->site->base, "float");
+}
+
+void copy_redefine(Copy *copy, const char *name, int64_t value) {
+    const Span all = tokens_span(copy->unit->tokens);
+    const char *text = arena_format(copy->unit->arena, "%" PRId64, value);
+    for (const Token *token = all.begin; token < all.end; token++)
+        if (text_equal(token->macro, name))
+            replace(copy, (Span){token, token + token->span}, text);
+        else if (is(token, name) && is(token + 1, "="))
+            replace(copy, (Span){token + 2, skip_until(token + 2, ", ; }")}, text);
 }

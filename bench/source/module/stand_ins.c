@@ -23,7 +23,6 @@ static void add_common_names(Text *text, const Copy *copy) {
         {"MIN", "#define MIN(a, b) ((a) < (b) ? (a) : (b))"},
         {"MAX", "#define MAX(a, b) ((a) > (b) ? (a) : (b))"},
         {"cpuSecond", "#define cpuSecond() 1.0"},
-        {"cudaThreadSynchronize", "#define cudaThreadSynchronize() cudaDeviceSynchronize()"},
         {"fmt",
          "namespace fmt { template <class... T> void print(const T &...) {} template <class... T> void println(const T &...) {} }"},
         {"GpuTimer", "struct GpuTimer { void Start() {} void Stop() {} float Elapsed() { return 1; } };"},
@@ -90,6 +89,7 @@ static void add_error_checks(Text *text, const Copy *copy) {
 }
 
 void text_add_stand_ins(Text *text, const Copy *copy) {
+    text_add_removed_names(text, copy);
     const bool lacks_headers = copy->unit->reading.stand_ins && unit_lacks_headers(copy->unit);
     if (!copy->is_whole || copy->unit->reading.stand_ins)
         add_common_names(text, copy);

@@ -15,6 +15,7 @@
 /* Watching an access is many times slower than making it, so each launch and each program has a budget of
  * accesses. Once the program's is spent, only the first few launches from each line are watched. */
 enum { WATCHED_IN_A_LAUNCH = 10000000, WATCHED_IN_A_PROGRAM = 30000000, ALWAYS_WATCHED_LAUNCHES = 2 };
+enum { SMALL_LAUNCH_THREADS = 1 << 15 };
 
 static Checker *checker;
 
@@ -52,14 +53,18 @@ void engine_reset(void) {
 
 GridOutcome engine_run(const PbKernelCall *call, int64_t nth_from_its_line, double seconds,
                        int64_t room_for_static_shared) {
-    const bool is_watched = !runtime.options.unchecked && (nth_from_its_line <= ALWAYS_WATCHED_LAUNCHES ||
-                                                           checker_accesses(checker) < WATCHED_IN_A_PROGRAM);
+    const bool is_checked =
+        !runtime.options.unchecked ||
+        (runtime.options.checks_small_launches && runtime.report->launches > 1 &&
+         pb_volume(call->grid.grid) * pb_volume(call->grid.block) <= SMALL_LAUNCH_THREADS);
+    const bool is_watched = is_checked && (nth_from_its_line <= ALWAYS_WATCHED_LAUNCHES ||
+                                           checker_accesses(checker) < WATCHED_IN_A_PROGRAM);
     const Observer counting = counter_observer(runtime.options.counter);
     const Watch watch = {.observers = &counting, .observer_count = 1};
     GridOutcome outcome = {0};
     Stream stream = {.pool = find_pool(),
                      .reverse = runtime.options.reverse,
-                     .checked = !runtime.options.unchecked,
+                     .checked = is_checked,
                      .watch = is_watched && runtime.options.counter ? &watch : NULL,
                      .checker = is_watched ? find_checker() : NULL,
                      .seconds = seconds,

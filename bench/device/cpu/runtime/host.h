@@ -97,6 +97,9 @@ typedef struct RuntimeOptions {
     bool stop_at_failure;            /* otherwise the program goes on where it would on a GPU */
     bool reverse;                    /* whether threads and blocks run in reverse order */
     bool unchecked;                  /* for timing: no analysis, and the host can touch device memory */
+    /* With `unchecked`, the small launches after the first are analysed all the same. A sum's later passes
+     * have several blocks only when its input is long. */
+    bool checks_small_launches;
     /* A launch that has run for `launch_seconds`, or that takes all launches past `total_seconds`, runs only
      * its corner and edge blocks from then on, and the report says `partly_run`. 0 is no limit. */
     double launch_seconds, total_seconds;

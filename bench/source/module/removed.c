@@ -1,0 +1,53 @@
+/* Lets the nvcc of CUDA 13 build a copy of code that was written for an earlier toolkit. Such code is not
+ * wrong, and the CPU device has these names anyway. */
+#include "bench/source/module/copy.h"
+
+#define AT_DEVICE "cudaMemLocation{device < 0 ? cudaMemLocationTypeHost : cudaMemLocationTypeDevice, device}"
+
+/* Programs only print the members of cudaDeviceProp that are gone, so another integer serves for each. */
+static const struct {
+    const char *name, *stand_in;
+    bool is_member;
+} removed[] = {
+    {"clockRate", "#define clockRate pciBusID", true},
+    {"memoryClockRate", "#define memoryClockRate pciDeviceID", true},
+    {"computeMode", "#define computeMode pciDomainID", true},
+    {"deviceOverlap", "#define deviceOverlap asyncEngineCount", true},
+    {"kernelExecTimeoutEnabled", "#define kernelExecTimeoutEnabled tccDriver", true},
+    {"cudaThreadSynchronize", "#define cudaThreadSynchronize cudaDeviceSynchronize", false},
+    {"cudaThreadExit", "#define cudaThreadExit cudaDeviceReset", false},
+    {"cudaMemPrefetchAsync",
+     "static inline cudaError_t cudaMemPrefetchAsync(const void *at, size_t bytes, int device, cudaStream_t stream = 0) "
+     "{ return cudaMemPrefetchAsync(at, bytes, " AT_DEVICE ", 0, stream); }",
+     false},
+    {"cudaMemAdvise",
+     "static inline cudaError_t cudaMemAdvise(const void *at, size_t bytes, cudaMemoryAdvise advice, int device) "
+     "{ return cudaMemAdvise(at, bytes, advice, " AT_DEVICE "); }",
+     false},
+};
+
+/* The two functions that take a device's number now take a cudaMemLocation. */
+static const Token *first_use(const Unit *unit, int index) {
+    const Span all = tokens_span(unit->tokens);
+    if (text_starts_with(removed[index].name, "cudaMem") && span_find(all, "cudaMemLocation"))
+        return NULL;
+    for (const Token *token = all.begin; token < all.end; token++)
+        if (is(token, removed[index].name) &&
+            (!removed[index].is_member ||
+             (token > all.begin && is_any(token - 1, ". ->") && span_find(all, "cudaDeviceProp"))))
+            return token;
+    return NULL;
+}
+
+void text_add_removed_names(Text *text, const Copy *copy) {
+    for (int i = 0; i < PB_COUNT(removed); i++)
+        if (copy_find(copy, removed[i].name) && first_use(copy->unit, i))
+            text_add(text, "#if __CUDACC_VER_MAJOR__ >= 13\n%s\n#endif\n", removed[i].stand_in);
+}
+
+const Token *unit_find_removed(const Unit *unit) {
+    const Token *found = NULL;
+    for (int i = 0; i < PB_COUNT(removed) && !found; i++)
+        found = first_use(unit, i);
+    return found;
+}
