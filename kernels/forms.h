@@ -173,6 +173,7 @@ typedef struct PbForms {
     bool iterates; /* a right program may repeat one launch, with the same arguments, until it is done */
     bool addresses_ignore_values; /* its kernels' indices and branches do not depend on the data */
     bool host_adds_sections;      /* the host may finish the job by adding up what it downloads */
+    bool host_may_finish;         /* it may finish the job in the array that it downloads to */
 
     /* The members below are for a workload whose integer inputs index its other arrays, as a sparse matrix's
      * do. A program's own indices are then kept. */

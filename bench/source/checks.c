@@ -16,6 +16,7 @@ enum {
     TINY_SIDES = 4,
     SEVERAL_WIDE_BLOCKS = 4 * 1024 + 1029,
     ONE_PAST_ANY_TILE = (1 << 15) + 1, /* `(n / 16 + 255) / 256` blocks leave that last element out */
+    LONGER_THAN_SMALL_LEVELS = (1 << 18) + 1029,
     LONG_VECTOR = (1 << 20) + 1029,
     LONGER_THAN_TWO_LEVELS = (1 << 22) + 1029
 };
@@ -236,6 +237,9 @@ void checks_add_for_entry(Variant *variant, const Entry *entry, const ExaminedEn
                      workload->size_keys[i], pilot->capped_from[i]);
     }
     const int64_t longest = pilot->has_steps && forms->section ? LONGER_THAN_TWO_LEVELS : LONG_VECTOR;
+    /* Two levels of small blocks fail much sooner, and that is quicker to show. */
+    if (longest == LONGER_THAN_TWO_LEVELS && pilot->declines_above == 0 && !entry->kernel)
+        add_size(&checks, with_long_side(&checks, 0, LONGER_THAN_SMALL_LEVELS, 1), MOST_BYTES);
     if (is_vector && pilot->declines_above == 0 && !entry->kernel &&
         !add_size(&checks, with_long_side(&checks, 0, longest, 1), MOST_BYTES) && !workload->fixed_data)
         text_add(notes, "Limit: It was not tried at a million elements, which would take too long.\n");

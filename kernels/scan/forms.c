@@ -22,6 +22,7 @@ const PbForms pb_forms_scan = {
     .section = "section",
     .may_work_in_place = true,
     .may_overwrite_input = true,
+    .host_may_finish = true,
     .needs_its_launch = true,
     .addresses_ignore_values = true,
 };

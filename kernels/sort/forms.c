@@ -23,5 +23,6 @@ const PbForms pb_forms_sort = {
     .may_work_in_place = true,
     .may_overwrite_input = true,
     .iterates = true,
+    .host_may_finish = true,
     .needs_its_launch = true,
 };

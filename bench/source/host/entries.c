@@ -117,8 +117,8 @@ static bool is_likely_another_job(const Examination *exam, const Entry *entry, c
     return it->doubt || suits < 0 || (exam->main.status == STATUS_OK && main_does_more) ||
            (!is_named_for_job &&
             (another_passes || kernels_reached(entry->unit, entry->function) < exam->inference_count)) ||
-           (it->pilot.kernel_count == 1 && exam->inference_count > 1 && !it->binding.returns_output &&
-            pb_forms_of(exam->sweep->workload)->section);
+           (it->pilot.kernel_count == 1 && !it->pilot.has_steps && exam->inference_count > 1 &&
+            !it->binding.returns_output && pb_forms_of(exam->sweep->workload)->section);
 }
 
 /* Beside a right `scan_inclusive(float *in, float *out, int n)`, a function that is named for the job and has

@@ -228,8 +228,8 @@ static bool is_launched_as_blocks(const Inference *inferred) {
 
 static bool may_have_blocks(const Entry *entry) {
     const PbForms *forms = pb_forms_of(entry->sweep->workload);
-    return entry_mentions(entry, "blockIdx this_grid") || entry->sweep->workload->axes[1] != PB_NO_AXIS ||
-           forms->structure_is_sound ||
+    return entry_mentions(entry, "blockIdx this_grid group_index") ||
+           entry->sweep->workload->axes[1] != PB_NO_AXIS || forms->structure_is_sound ||
            (!forms->section && !forms->iterates && is_launched_as_blocks(entry->kernel));
 }
 

@@ -61,12 +61,11 @@ static bool lacks_semicolon(const Unit *unit, const char *messages) {
 /* Nor can stand-ins for all of its missing headers lack a variable such as `gridSize`: those libraries have
  * functions, types and constants in capitals. */
 static bool lacks_variable(const Unit *completed, const char *messages) {
-    const char *error = describe_first_error(completed->arena, messages),
-               *quote = strstr(error, "identifier \"");
-    if (!quote || !completed->has_stand_ins || !unit_is_self_contained(completed))
+    const char *error = describe_first_error(completed->arena, messages), *quote = strpbrk(error, "\"'");
+    if (!quote || !(strstr(error, "is undefined") || strstr(error, "was not declared")) ||
+        !completed->has_stand_ins || !unit_is_self_contained(completed))
         return false;
-    quote += strlen("identifier \"");
-    const char *name = arena_copy(completed->arena, quote, strcspn(quote, "\""));
+    const char *name = arena_copy(completed->arena, quote + 1, strcspn(quote + 1, "\"'"));
     const Token *use = span_find(tokens_span(completed->tokens), name);
     return use && islower((unsigned char)*name) && !text_starts_with(name, "wb") &&
            !word_in(name, STANDARD_NAMES " cin") && is_any(use + 1, ", ; ) > >> [ . = +");

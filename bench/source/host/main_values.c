@@ -5,8 +5,9 @@
 #include "bench/source/host/values.h"
 #include "bench/source/host/written_launch.h"
 #include "bench/source/infer/steps.h"
+#include "bench/source/module/copy.h"
 
-enum { MOST_JUDGED = 8, MOST_TRIED = 24, TRYING_SECONDS = 30, MANY_ELEMENTS = 32 };
+enum { MOST_JUDGED = 8, MOST_TRIED = 24, MOST_FOLLOWED = 2, TRYING_SECONDS = 30, MANY_ELEMENTS = 32 };
 
 typedef struct Judged {
     const Computation *computation;
@@ -14,16 +15,19 @@ typedef struct Judged {
     ValuesVerdict verdict;
     Result result;
     const char *layout_mistake;
+    bool is_finished_by_host;
 } Judged;
 
-/* As in `sum += partial[i]`, `sum += value` or `sum = sum + partial[i]`, and not in `i += 2`. */
+/* As in `sum += partial[i]`, `sum += value`, `sum = sum + partial[i]` or `next = sum + value`, and not in `i
+ * += 2`. */
 static bool adds_to_total(const Token *token) {
     if (!is_any(token, "+= ="))
         return false;
     const Span term = {token + 1, skip_until(token, ";")};
     if (is(token, "+="))
         return span_find(term, "[ *") || (term.begin->kind == TOKEN_WORD && is(term.end, ";"));
-    return is(token - 1, token[1].text) && is(token + 2, "+") && span_find(term, "[");
+    return is(token + 2, "+") && (is(token - 1, token[1].text) ? span_find(term, "[") != NULL
+                                                               : name_has(token[1].text, "sum total"));
 }
 
 /* Whether the host code may add up partial sums, as in `for (...) sum += partial[i];` */
@@ -37,7 +41,7 @@ static bool host_may_add(const Unit *unit) {
     return false;
 }
 
-static Judged judge(const MainTrial *trial, const Computation *computation) {
+static Judged judge_output(const MainTrial *trial, const Computation *computation, bool follows_host) {
     const Examination *exam = trial->exam;
     const ProblemSearch search = {exam->unit->arena,
                                   exam->sweep,
@@ -46,7 +50,8 @@ static Judged judge(const MainTrial *trial, const Computation *computation) {
                                   .number_count = exam->number_count,
                                   .unit = exam->unit};
     const Matches matches = matches_find(search, trial->recording, computation);
-    ValuesTrial values = {trial->request, exam->sweep, trial->recording, computation, false, NULL};
+    ValuesTrial values = {trial->request, exam->sweep, trial->recording, computation,
+                          .follows_host = follows_host};
     for (size_t i = 0; i < exam->inference_count; i++)
         values.turns_corner |= exam->inferences[i].turns_corner &&
                                text_starts_with(computation->launches[computation->launch_count - 1]->kernel,
@@ -54,7 +59,7 @@ static Judged judge(const MainTrial *trial, const Computation *computation) {
     values.request.before = NULL;
     values.request.after = NULL;
     values.request.result_bytes = 0;
-    Judged judged = {computation, NULL, VALUES_UNJUDGED, result_blank(), NULL};
+    Judged judged = {computation, NULL, VALUES_UNJUDGED, result_blank(), NULL, follows_host};
     values.layout_mistake = &judged.layout_mistake;
     const double deadline = now_seconds() + TRYING_SECONDS;
     size_t i = 0;
@@ -63,7 +68,8 @@ static Judged judge(const MainTrial *trial, const Computation *computation) {
         judged.match = matches.items;
         return judged;
     }
-    for (; i < matches.count && i < MOST_TRIED && now_seconds() < deadline; i++) {
+    for (; i < matches.count && i < (follows_host ? MOST_FOLLOWED : MOST_TRIED) && now_seconds() < deadline;
+         i++) {
         const Match *match = &matches.items[i];
         if (match->host_adds && !host_may_add(exam->unit))
             continue;
@@ -89,6 +95,29 @@ static Judged judge(const MainTrial *trial, const Computation *computation) {
     if (i < matches.count && judged.verdict == VALUES_DIFFER)
         judged.verdict = VALUES_UNJUDGED;
     return judged;
+}
+
+/* A library's sort would hide what the kernels did, as when a program sorts its result to compare it. */
+static bool calls_library_sort(const Unit *unit) {
+    const Span all = tokens_span(unit->tokens);
+    for (const Token *token = all.begin; token < all.end; token++)
+        if (is_any(token, "sort stable_sort qsort") && is(token + 1, "(") &&
+            !unit_declares(unit, token->text))
+            return true;
+    return false;
+}
+
+/* The kernels may sort or scan pieces, which the host then joins in place. That counts only if it is right.
+ */
+static Judged judge(const MainTrial *trial, const Computation *computation) {
+    Judged judged = judge_output(trial, computation, false);
+    if (judged.verdict != VALUES_DIFFER || !trial->forms->host_may_finish || computation->downloads != 1 ||
+        calls_library_sort(trial->exam->unit))
+        return judged;
+    Judged finished = judge_output(trial, computation, true);
+    const bool counts = finished.verdict == VALUES_RIGHT;
+    result_free(counts ? &judged.result : &finished.result);
+    return counts ? finished : judged;
 }
 
 /* Why wrong values may not be the program's fault, or NULL. */
@@ -152,7 +181,8 @@ static void note_kernels(const MainTrial *trial, const Judged *judged) {
             whole_job |= array_bit(judged->match->array[b]);
     for (size_t i = 0; i < computation->launch_count; i++) {
         const RecordedLaunch *launch = computation->launches[i];
-        bool is_step = judged->match && computation->launch_count > 1 && launch->arrays != whole_job;
+        bool is_step = judged->is_finished_by_host ||
+                       (judged->match && computation->launch_count > 1 && launch->arrays != whole_job);
         for (size_t j = 0; j < computation->launch_count; j++)
             is_step |= text_equal(computation->launches[j]->kernel, launch->kernel) &&
                        computation->launches[j]->shape != launch->shape;
@@ -197,6 +227,9 @@ static void describe_computation(const MainTrial *trial, const Judged *judged, R
                         judged->match->choice.description);
     if (computation->is_first_round)
         result_add_note(result, "Note: It repeats its launches, and the first round of them was judged.");
+    if (judged->is_finished_by_host)
+        result_add_note(result,
+                        "Note: Its host code finishes the job after the download, and was judged with it.");
     if (judged->match->host_adds)
         result_add_note(
             result,

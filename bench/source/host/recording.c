@@ -50,8 +50,28 @@ static void on_allocated(void *context, const MemoryRange *range) {
         array_of(context, range);
 }
 
+void recorder_look_at_host_copy(Recorder *recorder) {
+    const Substitution *it = recorder->substitution;
+    if (!recorder->host_copy || memcmp(it->after, recorder->host_copy, (size_t)it->output_bytes) == 0)
+        return;
+    memcpy(it->after, recorder->host_copy, (size_t)it->output_bytes);
+    recorder->host_copy = NULL;
+    runtime_stop();
+}
+
+/* The host may free scratch memory while its work is only half done. */
+static void on_freeing_on_host(void *context, const void *block) {
+    Recorder *recorder = context;
+    if (block != recorder->host_copy)
+        return;
+    recorder_look_at_host_copy(recorder);
+    recorder->host_copy = NULL;
+}
+
 static void on_freeing(void *context, const MemoryRange *range) {
     Recorder *recorder = context;
+    recorder_look_at_host_copy(recorder);
+    on_freeing_on_host(recorder, range->base);
     const int array = array_at(recorder, range->base);
     if (array == NOT_RECORDED)
         return;
@@ -138,9 +158,11 @@ static void snapshot(const Recorder *recorder, unsigned char *to) {
 }
 
 static void end_substitution(const Recorder *recorder) {
+    if (recorder->has_followed_host)
+        return;
     *recorder->substitution->is_done = true;
     snapshot(recorder, recorder->substitution->after);
-    if (!recorder->substitution->ends_at_last_download)
+    if (!recorder->substitution->ends_at_last_download && !recorder->substitution->follows_host)
         runtime_stop();
 }
 
@@ -177,9 +199,16 @@ static void on_downloaded(void *context, const Transfer *transfer) {
     own_results_judge(recorder, array, &download);
     if (download.bytes > FLAG_BYTES)
         recorder->downloaded = content_of_copy(transfer);
-    if (is_substituting(recorder) && recorder->substitution->ends_at_download &&
-        array == recorder->substitution->output)
+    const Substitution *substitution = recorder->substitution;
+    if (!is_substituting(recorder) || array != substitution->output)
+        return;
+    if (substitution->ends_at_download)
         end_substitution(recorder);
+    if (substitution->follows_host && *substitution->is_done && !recorder->has_followed_host &&
+        download.bytes == substitution->output_bytes) {
+        recorder->host_copy = transfer->to;
+        recorder->has_followed_host = true;
+    }
 }
 
 static void begin_step(Recorder *recorder, RecordedLaunch launch) {
@@ -356,5 +385,6 @@ RuntimeObserver recorder_observer(Recorder *recorder) {
                              .copied = on_copied,
                              .launching = on_launching,
                              .launched = on_launched,
-                             .waited = on_waited};
+                             .waited = on_waited,
+                             .freeing_on_host = on_freeing_on_host};
 }

@@ -89,6 +89,9 @@ typedef struct Substitution {
     /* The number of launches may depend on the data. The stretch then ends with a download of the output: the
      * last of all if the program copies it back after every step, and otherwise the next. */
     bool ends_at_download, ends_at_last_download;
+    /* The host may finish the job in the array that it downloads to. `after` then gets what it makes of it.
+     */
+    bool follows_host;
     /* Our input for each array, as long as the program's upload; NULL leaves the array alone. */
     const void *input[MAX_ARRAYS];
     int64_t input_bytes[MAX_ARRAYS];
@@ -118,6 +121,9 @@ typedef struct Recorder {
     bool is_partly_run;
     bool has_timer; /* ITIMER_PROF is running, and is stopped when the device is first used */
 
+    const unsigned char *host_copy; /* where the output was downloaded to, while that is being followed */
+    bool has_followed_host;
+
     /* The members below serve own_results.c. */
     const PbWorkload *judged_as; /* NULL unless results are judged during the run */
     ArraySet unjudged;
@@ -127,5 +133,8 @@ typedef struct Recorder {
 } Recorder;
 
 RuntimeObserver recorder_observer(Recorder *recorder);
+/* Takes the host's copy of the output if it has changed since the download. This is done at each free, and
+ * the caller does it once more when the program has ended. */
+void recorder_look_at_host_copy(Recorder *recorder);
 
 #endif

@@ -12,6 +12,7 @@ enum {
     MANY_WARPS = 777,    /* it fits one block, and ends within a warp */
     PART_OF_BLOCK = 200, /* it is no power of two, and suits a program that refuses more than a block */
     LONG_POWER = 4096,   /* for a program that takes only powers of two, or two elements a thread */
+    ONE_PAST_ANY_TILE = (1 << 14) + 1, /* `(n / 8 + 1023) / 1024` blocks leave that last element out */
     LONG_LOGARITHM = 12,
     LONGEST_VECTOR = 1 << 19,
     SPARE_SECTIONS = 4,               /* enough even if a grid has twice the blocks that it needs */
@@ -138,18 +139,16 @@ bool supply_as_logarithm(Supply supply, MainRun *run) {
 static int64_t length_past_limit(const Supply *supply, const MainRun *first, const Evidence *seen) {
     const PbForms *forms = pb_forms_of(supply->exam->sweep->workload);
     const int64_t threads = first->largest_grid * first->largest_block;
-    if (seen->grid == 0 || !forms->needs_its_launch || forms->iterates || forms->input_texts)
-        return 0;
     if (seen->grid == first->largest_grid && threads >= LONG_POWER)
         return threads <= LONGEST_SECTION * LONGEST_SECTION / 2 ? 2 * threads + LONG_VECTOR : 0;
     const int64_t section = pb_min(pb_max(pb_ceil_div(seen->length, seen->grid), USUAL), LONGEST_SECTION);
     return forms->section && seen->has_steps ? section * (LONGEST_SECTION + SPARE_SECTIONS) : 0;
 }
 
-static bool try_long_length(Supply supply, MainRun *run, Evidence *seen) {
+static bool try_long_length(Supply supply, int64_t length, MainRun *run, Evidence *seen) {
     supply.enlarged = seen->position;
-    supply.large = (int)length_past_limit(&supply, run, seen);
-    if (supply.large == 0)
+    supply.large = (int)length;
+    if (length == 0 || main_run_fails(run))
         return true;
     supply.is_long = true;
     /* A program that was right at no odd length may take only powers of two, so the length is rounded up to
@@ -190,8 +189,13 @@ static bool try_sizes(Supply supply, MainRun *run, Evidence *seen) {
     if (seen->block_grows && supply.large <= LONGEST_VECTOR && !main_run_fails(run) &&
         !run->exam.main_is_one_block && !try_larger_size(supply, is_vector, run, seen))
         return false;
-    return main_run_fails(run) || run->exam.main_is_one_block || !is_vector ||
-           try_long_length(supply, run, seen);
+    const PbForms *forms = pb_forms_of(supply.exam->sweep->workload);
+    if (run->exam.main_is_one_block || !is_vector || !forms->needs_its_launch || forms->iterates ||
+        forms->input_texts || seen->grid == 0)
+        return true;
+    const int64_t past_limit = length_past_limit(&supply, run, seen);
+    return try_long_length(supply, seen->takes_any_length ? ONE_PAST_ANY_TILE : 0, run, seen) &&
+           try_long_length(supply, past_limit, run, seen);
 }
 
 bool supply_larger_sizes(Supply supply, MainRun *run, bool *is_confirmed) {

@@ -175,6 +175,11 @@ static bool takes_any_keys(const Judging *judging) {
                                       : judging->forms->key_bits && !pb_type_is_real(own_type(judging, 0));
 }
 
+static void look_at_host_copy(void *recorder, void *shared, const RuntimeReport *report) {
+    (void)shared, (void)report;
+    recorder_look_at_host_copy(recorder);
+}
+
 static bool run_substituted(Judging *judging, unsigned char *shared) {
     const Computation *computation = judging->trial->computation;
     Substitution *it = &judging->substitution;
@@ -192,6 +197,7 @@ static bool run_substituted(Judging *judging, unsigned char *shared) {
         it->input[computation->output] = xcalloc((size_t)output->bytes, 1);
         it->input_bytes[computation->output] = output->bytes;
     }
+    it->follows_host = judging->trial->follows_host;
     it->output = computation->output;
     it->output_offset = computation->offset;
     it->before = shared;
@@ -203,6 +209,8 @@ static bool run_substituted(Judging *judging, unsigned char *shared) {
     const RuntimeObserver observer = recorder_observer(&recorder);
     ProgramRequest request = judging->trial->request;
     request.runtime.observer = &observer;
+    request.after = it->follows_host ? look_at_host_copy : NULL;
+    request.context = &recorder;
     request.runtime.unchecked = !judging->is_watched;
     request.runtime.checks_small_launches = false;
     ProgramOutcome outcome;

@@ -23,6 +23,7 @@ typedef struct ValuesTrial {
     const Recording *recording;
     const Computation *computation;
     bool turns_corner; /* the program takes the second input by columns */
+    bool follows_host; /* the output is taken from the host, once that has worked on its download */
     const char *
         *layout_mistake; /* receives what is wrong with the layout of the program's own data, or NULL */
 } ValuesTrial;

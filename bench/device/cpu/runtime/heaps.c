@@ -199,6 +199,8 @@ static bool begin_free(void *pointer) {
         device_free(pointer);
         return false;
     }
+    if (runtime.active && runtime.observer.freeing_on_host)
+        runtime.observer.freeing_on_host(runtime.observer.context, pointer);
     if (guarded_free(pointer))
         return false;
     if (!runtime.active || !pointer || engine_is_in_kernel())

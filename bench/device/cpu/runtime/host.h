@@ -87,6 +87,7 @@ typedef struct RuntimeObserver {
     void (*launched)(void *context, const ObservedLaunch *launch);
     /* The host has waited for the device, so it may now read managed memory. */
     void (*waited)(void *context);
+    void (*freeing_on_host)(void *context, const void *block); /* by free or delete, outside any CUDA call */
 } RuntimeObserver;
 
 /* The compiler fills a local array that has no initialiser with this byte. */

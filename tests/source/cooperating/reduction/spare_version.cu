@@ -1,5 +1,5 @@
 // says: The program is right
-// mistake: s|total += in\[i\]|total = in[i]|
+// mistake: s|total += in\[i\]|total = in[i]|; s|sum_alone(const float \*in|sum_alone(float* __restrict__ in|
 // mistake: s|for (int i = 0; i < 64; i++) h\[i\] = 1;|h[0] = 1;| => never set
 #include <stdlib.h>
 __global__ void sum_alone(const float *in, float *out, int n) {

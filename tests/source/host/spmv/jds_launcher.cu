@@ -1,5 +1,5 @@
 // says: Entry: multiply
-// mistake: s|(rows + 63) / 64|rows / 64|
+// mistake: s|(rows + 63) / 64|rows / 64|; s/multiply/spmvJDS/
 // mistake: s|(rows + 63) / 64, 64|1, 64| => Entry: multiply
 // mistake: s|cudaMemset(y, 0, 400);|| => starts at zero
 #include "course.h"
