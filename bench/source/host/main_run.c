@@ -201,13 +201,21 @@ static bool is_right_despite_empty_grid(MainTrial *trial, const RuntimeReport *r
     return false;
 }
 
+/* Whether a program that was stopped is large, and not hung. Making its data may have taken so long that its
+ * first launch had only just begun. */
+static bool was_slow_on_the_host(const MainTrial *trial, const RuntimeReport *report) {
+    if (report->running_row)
+        return report->launches == 1 &&
+               now_seconds() - trial->recording->latest_launch_time < 2 * LAUNCH_SECONDS;
+    return report->partly_run || report->launches == 0;
+}
+
 static void settle(MainTrial *trial, MainRun *run, const RuntimeReport *report) {
     Examination *exam = trial->exam;
     const Finding *failure = first_failure(exam, report), *lack = runtime_first(report, SEVERITY_NO_VERDICT);
     /* A failed `assert` in host code may be too strict, so we judge the values ourselves below. */
     const bool is_own_test = failure && failure->kind == FINDING_HOST_ASSERT;
-    const bool is_only_slow = failure && failure->kind == FINDING_HANG && !report->running_row &&
-                              (report->partly_run || report->launches == 0);
+    const bool is_only_slow = failure && failure->kind == FINDING_HANG && was_slow_on_the_host(trial, report);
     run->has_begun = true;
     /* A program may print all of its input before it launches anything. */
     const bool floods_first =
@@ -313,6 +321,7 @@ bool main_run(const Examination *exam, const Invocation *invocation, MainRun *ru
         run->has_read_file = recording->reads_stand_in;
         run->has_read_input |= run->has_read_file;
         run->launches = outcome.report->launches;
+        run->launch_sites = outcome.report->row_count;
         for (const RecordedLaunch *it = recording->launches;
              it < recording->launches + recording->launch_count; it++) {
             run->largest_grid = pb_max(run->largest_grid, it->blocks);

@@ -41,6 +41,7 @@ typedef struct MainRun {
     int64_t lengths[MAX_ARRAYS]; /* the elements of each device array, or 0 */
     uint32_t largest_words[MAX_ARRAYS]; /* as in RecordedArray */
     int64_t launches;
+    int launch_sites; /* the different launches that it has in its source */
     PbOwnVerdict own; /* on its decisive result, if that was judged during the run */
 } MainRun;
 

@@ -192,6 +192,8 @@ static void note_kernels(const MainTrial *trial, const Judged *judged) {
         if (computation->launch_count == 1 && judged->match && judged->verdict == VALUES_RIGHT) {
             launched.own.blocks = launch->blocks;
             launched.own.problem = judged->match->choice.problem;
+            launched.own.is_told_other_number = trial->forms->section && launch->integer_count == 1 &&
+                                                launch->integers[0] != launched.own.problem.size[0];
             launched.own.may_follow_size =
                 (trial->has_other_size || is_given_its_block(trial->exam, launch->kernel)) &&
                 launch->blocks == 1 && launch->block.y == 1 &&
@@ -329,8 +331,13 @@ void main_judge_values(MainTrial *trial) {
             it->offset + it->downloaded_bytes == trial->recording->arrays[it->output].bytes &&
             trial->forms->section)
             it->offset = it->downloaded_bytes = 0;
-        all[i] = judged < MOST_JUDGED ? judge_with_or_without_repeats(trial, it)
-                                      : (Judged){it, .result = result_blank()};
+        /* If one result is too large to work out again, so is the next that was cut short. */
+        const bool is_too_large = i > 0 && all[i - 1].match && all[i - 1].verdict == VALUES_UNJUDGED &&
+                                  it->is_partly_run && all[i - 1].computation->is_partly_run &&
+                                  trial->forms->section;
+        all[i] = judged < MOST_JUDGED && !is_too_large
+                     ? judge_with_or_without_repeats(trial, it)
+                     : (Judged){it, is_too_large ? all[i - 1].match : NULL, .result = result_blank()};
     }
     const char *why_not = "the sizes of its arrays fit no problem of this workload";
     const Judged *right = NULL, *wrong = NULL;

@@ -156,6 +156,7 @@ static void match_buffers(Matcher *matcher, Match match) {
     match_inputs(matcher, match, 0, 0);
     const int64_t blocks = computation->launches[computation->launch_count - 1]->blocks;
     match.host_adds = true;
+    match.likelihood += computation->downloaded_bytes == blocks * bytes;
     if (is_single && matcher->forms->host_adds_sections && blocks > 1 &&
         blocks * bytes <= (computation->downloaded_bytes > 0 ? computation->downloaded_bytes : whole))
         match_inputs(matcher, match, 0, 0);

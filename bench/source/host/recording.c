@@ -1,6 +1,7 @@
 #include "bench/source/host/recording.h"
 
 #include "bench/base/hash.h"
+#include "bench/base/process.h"
 #include "bench/source/host/own_results.h"
 
 #include <string.h>
@@ -337,6 +338,7 @@ static bool is_watched(const Recorder *recorder, ArraySet arrays, int array) {
 static bool on_launching(void *context, const ObservedLaunch *observed) {
     Recorder *recorder = context;
     Recording *recording = recorder->recording;
+    recording->latest_launch_time = now_seconds();
     recording->reads_input_first |= lseek(STDIN_FILENO, 0, SEEK_CUR) > 0;
     RecordedLaunch launch = {.blocks = pb_volume(observed->grid), .block = observed->block};
     text_copy(launch.kernel, sizeof launch.kernel, observed->kernel);

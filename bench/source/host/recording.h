@@ -77,6 +77,7 @@ typedef struct Recording {
     RecordedLaunch launches[MAX_RECORDED_LAUNCHES];
     Download downloads[MAX_DOWNLOADS];
     int array_count, launch_count, download_count;
+    double latest_launch_time;         /* by now_seconds, when that began */
     bool reads_input_first;            /* it read from its standard input before some launch */
     bool reads_stand_in;               /* it was given a text in place of a missing file */
     OwnResult own_results[MAX_ARRAYS]; /* the latest in each array */

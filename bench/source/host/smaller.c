@@ -11,6 +11,9 @@
 
 enum {
     SMALLER_SIZE = 1 << 21,
+    /* A program that compares many versions is run again for each, up to that version. */
+    MANY_LAUNCH_SITES = 6,
+    SIZE_FOR_MANY = 1 << 18,
     WHOLE_TILES = 1024 * 1000, /* any usual block or tile divides it */
     LARGEST_BLOCK = 1024,
     SHORTEST_SHARE =
@@ -170,7 +173,8 @@ bool main_run_smaller(const Examination *exam, MainRun *run, Error *error) {
         (exam->sweep->workload->size_count > 1 && !forms->work_items))
         return true;
     bool ok = true, is_too_large = true;
+    const int64_t size = run->launch_sites >= MANY_LAUNCH_SITES ? SIZE_FOR_MANY : SMALLER_SIZE;
     for (int i = 0; ok && is_too_large && i < (forms->iterates ? PB_COUNT(iterated_sizes) : 1); i++)
-        ok = run_copy(exam, forms->iterates ? iterated_sizes[i] : SMALLER_SIZE, run, &is_too_large, error);
+        ok = run_copy(exam, forms->iterates ? iterated_sizes[i] : size, run, &is_too_large, error);
     return ok;
 }

@@ -98,6 +98,8 @@ bool transfers_find_mistake(const Unit *unit, const Recording *recording, const 
                 uploads_one_array_twice(unit, &recording->arrays[match->array[other]], input, result))
                 return true;
     }
-    return transfers_download_too_little(&recording->arrays[computation->output],
+    /* A launch of half as many blocks as the one before has half as many sums to copy back. */
+    return !match->host_adds &&
+           transfers_download_too_little(&recording->arrays[computation->output],
                                          computation->downloaded_bytes, computation->line, result);
 }

@@ -1,7 +1,7 @@
 // says: output=output (in managed memory)
 // says: values=input (in host memory); it returns the answer
-// mistake: s/output\[i \/ 64 \* 64 - 1\]/output[63]/; s/(sums, sums + n)/(sums, sums + n - 1)/ => never written
-// mistake: s/output\[i \/ 64 \* 64 - 1\]/output[63]/; /^std::vector/,$d => lacks its offset
+// mistake: s/(sums, sums + n)/(sums, sums + n - 1)/ => never written
+// mistake: s/output\[i \/ 64 \* 64 - 1\]/output[63]/ => is right but for its offset
 #include <vector>
 __global__ void scan_runs(const float *in, float *out, int n, int run) {
     float sum = 0;
