@@ -247,8 +247,9 @@ bool bare_kernels_examine(Examination *exam, const Entry *entries, const BuiltMo
         if (launched && launched->own.may_follow_size &&
             (exam->main_is_one_block || !span_find(entries[i].function->body, "blockIdx")))
             it->doubt = "`main` launches it as one block that follows the size, and it is judged as that";
-        else if (launched && launched->own.is_told_other_number && it->pilot.score < RIGHT_AT_WHOLE_TILES)
-            it->doubt = "`main` passes it another number than the size, and it is judged as that";
+        else if (launched && it->pilot.score == RIGHT_BUT_OVERRUNS &&
+                 pb_forms_of(exam->sweep->workload)->host_adds_sections)
+            it->doubt = "its first block summed everything, so the share of each block was guessed wrongly";
         else if (has_other_size)
             it->doubt = "it has the program's own size as a constant, and may be meant for no other";
         /* A block that no GPU allows can only be the file's own. */

@@ -86,6 +86,14 @@ static bool holds_in_callee(const Unit *unit, const Token *call, const char *poi
     return false;
 }
 
+bool is_copied_by_host(const Declaration *function, const char *parameter) {
+    for (const Token *token = function->body.begin; token < function->body.end; token++)
+        if (text_starts_with(token->text, "cudaMemcpy") && is(token + 1, "(") &&
+            is_host_side_of_copy(token, parameter))
+            return true;
+    return false;
+}
+
 static bool is_used_on_host(const Unit *unit, const Declaration *function, const char *parameter, int depth) {
     for (const Token *token = function->body.begin + 1; token < function->body.end; token++) {
         /* The host uses the pointer in `out[0] = sum` and `*out = sum`, but not in `&in[offset]`. */
@@ -94,14 +102,12 @@ static bool is_used_on_host(const Unit *unit, const Declaration *function, const
             return true;
         if (token->kind != TOKEN_WORD || !is(token + 1, "("))
             continue;
-        if (text_starts_with(token->text, "cudaMemcpy") && is_host_side_of_copy(token, parameter))
-            return true;
         if (is_any(token, "memcpy memset") && span_find((Span){token, skip_group(token + 1)}, parameter))
             return true;
         if (holds_in_callee(unit, token, parameter, depth, is_used_on_host))
             return true;
     }
-    return false;
+    return is_copied_by_host(function, parameter);
 }
 
 bool points_to_host(const Unit *unit, const Declaration *function, const char *parameter) {

@@ -12,6 +12,9 @@ const Declaration *host_function_named(const Unit *unit, const char *name);
  * declarations. */
 bool *declarations_reached(const Unit *unit, const Declaration *function);
 
+/* Whether the function itself has the parameter on the host's side of a `cudaMemcpy`. */
+bool is_copied_by_host(const Declaration *function, const char *parameter);
+
 /* Whether a pointer parameter is host memory: the function, or one that it hands the pointer to, copies from
  * it to the device, copies back into it, or indexes it. */
 bool points_to_host(const Unit *unit, const Declaration *function, const char *parameter);

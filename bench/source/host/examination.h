@@ -7,12 +7,11 @@
 
 /* How `main` launched a kernel. */
 typedef struct OwnLaunch {
-    /* The first four are set only if that one launch did the whole job rightly. */
+    /* The first three are set only if that one launch did the whole job rightly. */
     int64_t blocks;
     PbProblem problem;
-    bool may_follow_size;      /* its one block is sized as in `<<<1, n>>>`, or may be if the size was ours */
-    bool is_told_other_number; /* its one number is not the size, but perhaps a block's share of it */
-    PbDim3 block;              /* zero if the size was ours, since the block may follow from it */
+    bool may_follow_size; /* its one block is sized as in `<<<1, n>>>`, or may be if the size was ours */
+    PbDim3 block;         /* zero if the size was ours, since the block may follow from it */
 } OwnLaunch;
 
 /* A kernel that host code was seen to launch. */

@@ -24,7 +24,7 @@ enum {
     AFTER_CRASH_SECONDS = 2,
     OUTPUT_BYTES = 64 << 20
 };
-static const double LAUNCH_SECONDS = 4, ALL_LAUNCHES_SECONDS = 12;
+static const double LAUNCH_SECONDS = 4, ALL_LAUNCHES_SECONDS = 12, EDGE_SECONDS = 1e-3;
 
 /* A program that misreads its input may never come to the end of it. The timer kills it, unless the recorder
  * sees the device used first. */
@@ -245,7 +245,8 @@ static void settle(MainTrial *trial, MainRun *run, const RuntimeReport *report) 
     } else if (failure && !is_own_test && !is_right_despite_empty_grid(trial, report, failure) &&
                !(trial->invocation->may_be_misread && aborts_on_wrong_values(trial, run, failure))) {
         blame_run(run, report, failure);
-    } else if (!run->has_wrong_values && exam->main.status != STATUS_OK) {
+    } else if (!run->has_wrong_values && exam->main.status != STATUS_OK &&
+               !trial->invocation->runs_edges_only) {
         main_judge_values(trial);
         run->has_wrong_values = status_is_failure(exam->main.status);
         run->outgrows_host |= trial->is_too_large;
@@ -285,31 +286,31 @@ bool main_run(const Examination *exam, const Invocation *invocation, MainRun *ru
     /* `getline(&line, &room, file)` has the C library grow a block of the program's. */
     const bool library_keeps_off =
         !span_find(tokens_span(exam->unit->tokens), "getline getdelim reallocarray");
-    trial.request =
-        (ProgramRequest){.module = invocation->module,
-                         .source = exam->unit->reading.path,
-                         .arguments = &invocation->arguments,
-                         .input = invocation->input,
-                         .input_name = invocation->input_name,
-                         .seconds = invocation->may_be_misread ? GUESS_SECONDS : MAIN_SECONDS,
-                         .output_bytes = OUTPUT_BYTES,
-                         .runtime = {.observer = &observer,
-                                     .needs_inputs = true,
-                                     .unchecked = invocation->is_unwatched,
-                                     .checks_small_launches = trial.forms->section != NULL,
-                                     .spoils_host_memory = true,
-                                     .guards_host_memory = library_keeps_off,
-                                     .addresses_ignore_values = trial.forms->addresses_ignore_values,
-                                     .repeats_seeds = true,
-                                     .empty_grids_warn = trial.forms->iterates,
-                                     .open_missing = open_missing,
-                                     .files_context = &trial,
-                                     .launch_seconds = LAUNCH_SECONDS,
-                                     .total_seconds = ALL_LAUNCHES_SECONDS},
-                         .result_bytes = sizeof(Recording),
-                         .before = record_in,
-                         .after = judge_what_is_left,
-                         .context = &trial};
+    trial.request = (ProgramRequest){
+        .module = invocation->module,
+        .source = exam->unit->reading.path,
+        .arguments = &invocation->arguments,
+        .input = invocation->input,
+        .input_name = invocation->input_name,
+        .seconds = invocation->may_be_misread ? GUESS_SECONDS : MAIN_SECONDS,
+        .output_bytes = OUTPUT_BYTES,
+        .runtime = {.observer = &observer,
+                    .needs_inputs = true,
+                    .unchecked = invocation->is_unwatched,
+                    .checks_small_launches = trial.forms->section && !invocation->runs_edges_only,
+                    .spoils_host_memory = true,
+                    .guards_host_memory = library_keeps_off,
+                    .addresses_ignore_values = trial.forms->addresses_ignore_values,
+                    .repeats_seeds = true,
+                    .empty_grids_warn = trial.forms->iterates,
+                    .open_missing = open_missing,
+                    .files_context = &trial,
+                    .launch_seconds = invocation->runs_edges_only ? EDGE_SECONDS : LAUNCH_SECONDS,
+                    .total_seconds = ALL_LAUNCHES_SECONDS},
+        .result_bytes = sizeof(Recording),
+        .before = record_in,
+        .after = judge_what_is_left,
+        .context = &trial};
     ProgramOutcome outcome;
     const double start = now_seconds();
     const bool ran = program_run(&trial.request, &outcome, error);

@@ -15,9 +15,10 @@ typedef struct Invocation {
     /* Optional: returns the text of a file that is not there, or NULL to leave it missing. */
     const char *(*file_text)(const void *context, const char *path);
     const void *context;
-    bool may_be_misread; /* the input is a guess, on which the program may loop for ever */
-    bool is_smaller;     /* the module is a copy with a smaller size */
-    bool is_unwatched;   /* it is run for its values and its faults alone, which is several times quicker */
+    bool may_be_misread;  /* the input is a guess, on which the program may loop for ever */
+    bool is_smaller;      /* the module is a copy with a smaller size */
+    bool is_unwatched;    /* it is run for its values and its faults alone, which is several times quicker */
+    bool runs_edges_only; /* only each launch's corner and edge blocks run, for their faults alone */
 } Invocation;
 
 typedef struct MainRun {

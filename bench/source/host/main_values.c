@@ -192,8 +192,6 @@ static void note_kernels(const MainTrial *trial, const Judged *judged) {
         if (computation->launch_count == 1 && judged->match && judged->verdict == VALUES_RIGHT) {
             launched.own.blocks = launch->blocks;
             launched.own.problem = judged->match->choice.problem;
-            launched.own.is_told_other_number = trial->forms->section && launch->integer_count == 1 &&
-                                                launch->integers[0] != launched.own.problem.size[0];
             launched.own.may_follow_size =
                 (trial->has_other_size || is_given_its_block(trial->exam, launch->kernel)) &&
                 launch->blocks == 1 && launch->block.y == 1 &&

@@ -77,7 +77,7 @@ static bool read_vector(const Entry *entry, Span declared, Argument *it) {
 }
 
 /* Makes `float **data`, `float *&data` and `float &sum` plain pointers. False for any other parameter, and
- * for a `float **rows` that is indexed or uploaded, which may be a table of rows. */
+ * for a `float **rows` that is indexed, which may be a table of rows. */
 static bool read_indirect(const Entry *entry, Argument *it) {
     if (entry->kernel || it->owner || it->type.record || it->type.bytes == 0 || it->type.rank > 0)
         return false;
@@ -85,9 +85,7 @@ static bool read_indirect(const Entry *entry, Argument *it) {
         return it->type.is_reference = false;
     const Span declared = parameter_at(entry->function, it->position), body = entry->function->body;
     const Token *star = span_find(declared, "*");
-    bool is_indirect = it->type.is_reference
-                           ? it->type.pointers <= 1
-                           : it->type.pointers == 2 && !span_find(body, "cudaMemcpyHostToDevice");
+    bool is_indirect = it->type.is_reference ? it->type.pointers <= 1 : it->type.pointers == 2;
     is_indirect &= !star || !span_find((Span){star, declared.end}, "const __restrict__ volatile");
     for (const Token *token = body.begin; token < body.end && it->type.pointers == 2; token++)
         is_indirect &= !is(token, it->name) || !is(token + 1, "[");

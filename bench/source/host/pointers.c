@@ -259,18 +259,20 @@ static bool returns_answer(const Entry *entry, const Pointers *pointers) {
 
 /* A function that both indexes an array and launches kernels on it needs managed memory. Its file must show
  * that this is meant, since the same lines are a common mistake. */
-static void find_place(Entry *entry, int position) {
-    const bool is_on_host =
-        entry->is_vector[position] || is_one_number(entry, position) ||
-        (!entry->kernel &&
-         !(entry->is_indirect[position] &&
-           !span_find(parameter_at(entry->function, entry->parameters[position].position), "&")) &&
-         points_to_host(entry->unit, entry->function, entry->parameters[position].member));
-    entry->is_managed[position] =
-        is_on_host && !entry->is_named && !entry->is_vector[position] && !entry->is_indirect[position] &&
-        span_find(tokens_span(entry->unit->tokens), "cudaMallocManaged") &&
-        is_given_to_kernel(entry->unit, entry->function, entry->parameters[position].member);
-    entry->is_on_host[position] = is_on_host && !entry->is_managed[position];
+static bool needs_managed_memory(const Entry *entry, int position) {
+    return !entry->is_named && !entry->is_vector[position] && !entry->is_indirect[position] &&
+           span_find(tokens_span(entry->unit->tokens), "cudaMallocManaged") &&
+           is_given_to_kernel(entry->unit, entry->function, entry->parameters[position].member);
+}
+
+/* For `float **data`, a `*data` is no sign that the host reads the array. */
+static bool is_used_by_host(const Entry *entry, int position) {
+    const Argument *it = &entry->parameters[position];
+    if (entry->kernel || entry->is_vector[position] || is_one_number(entry, position))
+        return !entry->kernel;
+    return entry->is_indirect[position] && !span_find(parameter_at(entry->function, it->position), "&")
+               ? is_copied_by_host(entry->function, it->member)
+               : points_to_host(entry->unit, entry->function, it->member);
 }
 
 /* In `reduce(float **input, float **output, ...)` the two arrays take turns, and in `reduce(float *data, int
@@ -280,9 +282,11 @@ static void add_answers_in_place(Entry *entry, const Pointers *pointers, const P
                     pb_buffer_elements(&pointers->buffers[pointers->output]) == 1;
          i++) {
         const int position = pointers->position[i];
-        if (!entry->parameters[position].type.is_const && !entry->is_on_host[position] &&
-            !entry->parameters[position].owner &&
-            (entry->is_indirect[position] || (pointers->count == 1 && !returns_answer(entry, pointers))))
+        const Argument *it = &entry->parameters[position];
+        const bool is_only_array =
+            pointers->count == 1 && !entry->is_vector[position] && !returns_answer(entry, pointers);
+        if (!it->type.is_const && !it->owner && !is_one_number(entry, position) &&
+            (entry->is_indirect[position] || is_only_array))
             add_binding(entry, pointers, problem, NONE, position);
     }
 }
@@ -299,7 +303,8 @@ bool entry_bind_pointers(Entry *entry, const PbProblem *problem) {
         if (it->type.pointers == 0 || receives_a_time(entry, it) || entry->is_unused[i] ||
             entry_step_argument(entry, it))
             continue;
-        find_place(entry, i);
+        entry->is_managed[i] = is_used_by_host(entry, i) && needs_managed_memory(entry, i);
+        entry->is_on_host[i] = is_used_by_host(entry, i) && !entry->is_managed[i];
         if (holds_lengths(entry, it))
             continue;
         pointers.position[pointers.count++] = i;

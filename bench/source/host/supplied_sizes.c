@@ -15,7 +15,8 @@ enum {
     ONE_PAST_ANY_TILE = (1 << 14) + 1, /* `(n / 8 + 1023) / 1024` blocks leave that last element out */
     LONG_LOGARITHM = 12,
     LONGEST_VECTOR = 1 << 19,
-    SPARE_SECTIONS = 4,               /* enough even if a grid has twice the blocks that it needs */
+    HUGE_VECTOR = 1 << 23, /* its last block finds an array of partial sums that has a fixed size */
+    SPARE_SECTIONS = 4,    /* enough even if a grid has twice the blocks that it needs */
     LONGEST_SECTION = 2 * MAX_THREADS /* the most that one of the book's blocks sums or scans */
 };
 
@@ -151,6 +152,7 @@ static bool try_long_length(Supply supply, int64_t length, MainRun *run, Evidenc
     if (length == 0 || main_run_fails(run))
         return true;
     supply.is_long = true;
+    supply.runs_edges_only = length == HUGE_VECTOR;
     /* A program that was right at no odd length may take only powers of two, so the length is rounded up to
      * one. */
     while (!seen->takes_any_length && supply.large & (supply.large - 1))
@@ -193,9 +195,11 @@ static bool try_sizes(Supply supply, MainRun *run, Evidence *seen) {
     if (run->exam.main_is_one_block || !is_vector || !forms->needs_its_launch || forms->iterates ||
         forms->input_texts || seen->grid == 0)
         return true;
-    const int64_t past_limit = length_past_limit(&supply, run, seen);
-    return try_long_length(supply, seen->takes_any_length ? ONE_PAST_ANY_TILE : 0, run, seen) &&
-           try_long_length(supply, past_limit, run, seen);
+    const int64_t past_tile = seen->takes_any_length && seen->grid > 1 ? ONE_PAST_ANY_TILE : 0;
+    const bool grid_grows = seen->grid > run->largest_grid;
+    return try_long_length(supply, length_past_limit(&supply, run, seen), run, seen) &&
+           try_long_length(supply, past_tile, run, seen) &&
+           try_long_length(supply, grid_grows && forms->addresses_ignore_values ? HUGE_VECTOR : 0, run, seen);
 }
 
 bool supply_larger_sizes(Supply supply, MainRun *run, bool *is_confirmed) {

@@ -47,6 +47,7 @@ Invocation supply_invocation(const Supply *supply) {
                   nth_number(supply, i));
     invocation.context = invocation.input;
     invocation.is_unwatched = supply->is_long;
+    invocation.runs_edges_only = supply->runs_edges_only;
     invocation.file_text = supply->has_files ? file_text : NULL;
     return invocation;
 }

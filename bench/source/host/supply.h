@@ -21,8 +21,9 @@ typedef struct Supply {
     bool has_files;                       /* a missing file holds the same numbers as the standard input */
     int choice;                           /* what the standard input begins with, for a menu; or 0 */
     int number;
-    int enlarged, large; /* the position of the one number that is `large`, if that is not 0 */
-    bool is_long;        /* `large` is so large that the run is not watched for races and unset values */
+    int enlarged, large;  /* the position of the one number that is `large`, if that is not 0 */
+    bool is_long;         /* `large` is so large that the run is not watched for races and unset values */
+    bool runs_edges_only; /* as in Invocation */
 } Supply;
 
 /* Whether the workload's inputs are a matrix or a graph, which plain numbers cannot describe. */

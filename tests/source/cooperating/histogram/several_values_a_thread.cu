@@ -1,5 +1,6 @@
 // says: n=16385
 // mistake: s/(n + 7) \/ 8/n \/ 8/ => n=16385
+// also: s/<<<(threads + 63) \/ 64, 64>>>/<<<1, threads>>>/
 #include <stdlib.h>
 __global__ void count(const unsigned char *values, unsigned *counts, int n) {
     const int first = 8 * (blockIdx.x * blockDim.x + threadIdx.x);

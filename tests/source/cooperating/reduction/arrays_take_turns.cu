@@ -2,6 +2,7 @@
 // mistake: s/while (n > 1)/while (n > 512)/ => It gives the sum of values
 // mistake: s/float \*from = \*input;/float *from = *output;/ => a race on
 // also: s/\*\*/*\&/g; s/\([ (]\)\*\(input\|output\)/\1\2/g
+// also: s/^    while (n > 1) {/    float *host = *input, *copy;\n    cudaMalloc(\&copy, 4 * n), cudaMemcpy(copy, *input, 4 * n, cudaMemcpyHostToDevice), *input = copy;\n&/; $s/^/    cudaMemcpy(host, *input, 4, cudaMemcpyDeviceToHost), *input = host;\n/
 __global__ void add_runs(const float *in, float *out, unsigned n) {
     const unsigned run = blockIdx.x * blockDim.x + threadIdx.x;
     float sum = 0;
