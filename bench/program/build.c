@@ -79,8 +79,11 @@ static bool find_readable_copy(const Build *build, const char *path, SourceFile 
 /* nvcc compiles a file twice, for the host and for the device. Here one pass serves both, and takes the
  * branches that a GPU of nvcc's default architecture would. */
 static bool preprocess(const Build *build, SourceFile *file, Error *error) {
-    static const char *const cuda_flags[] = {"-includecuda_runtime.h", TRANSLATE_PREPROCESSOR_FLAG,
-                                             "-D__CUDACC__", "-D__NVCC__", "-D__CUDA_ARCH__=750"};
+    /* The bare name would first be sought in the current folder, where a project may keep a copy of CUDA's.
+     */
+    static const char *const cuda_flags[] = {"-includebench/device/cpu/language/include/cuda_runtime.h",
+                                             TRANSLATE_PREPROCESSOR_FLAG, "-D__CUDACC__", "-D__NVCC__",
+                                             "-D__CUDA_ARCH__=750"};
     char *output = path_join(build->folder, "preprocessed");
     Words command = {0};
     add_compiler(&command, build);

@@ -160,8 +160,10 @@ static bool is_spare_version(const Examination *exam, const Inference *kernel) {
                                 !twin->binding.launch.has_sections && !twin->binding.launch.leaves_sums;
     const bool may_be_step =
         !needs_no_steps && (pb_forms_of(workload)->section || workload->axes[1] != PB_NO_AXIS);
+    /* A right `main` says nothing of a version whose output it overwrites. */
+    const LaunchedKernel *launched = examination_launch_of(exam, kernel);
     return has_twin && !(may_be_step && is_launched_with_another(exam, kernel)) &&
-           !examination_launch_of(exam, kernel);
+           (!launched || (launched->is_overwritten && needs_no_steps));
 }
 
 /* Whether the kernel shows how it marks what it has not reached, as in `level[v] == -1`. */

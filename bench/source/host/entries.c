@@ -99,6 +99,19 @@ Entry *entries_find(Examination *exam, size_t *count) {
     return outermost;
 }
 
+/* As when `find_repeats` calls `exclusive_scan`, and launches kernels of its own around that. */
+static bool has_job_as_a_step(const Entry *entry) {
+    const Declarations *all = &entry->unit->declarations;
+    const bool *reached = declarations_reached(entry->unit, entry->function);
+    for (const Declaration *callee = all->items; callee < all->items + all->count; callee++)
+        if (reached[callee - all->items] && is_host_function(callee) &&
+            name_suits_workload(callee->names[0]->text, entry->sweep->workload) > 0 &&
+            kernels_reached(entry->unit, callee) > 0 &&
+            kernels_reached(entry->unit, callee) < kernels_reached(entry->unit, entry->function))
+            return true;
+    return false;
+}
+
 /* Guesses whether a function that never gave the right answer is only one step, or does another job. This is
  * asked only of functions that we guessed to be entry functions. */
 static bool is_likely_another_job(const Examination *exam, const Entry *entry, const ExaminedEntry *it,
@@ -114,7 +127,8 @@ static bool is_likely_another_job(const Examination *exam, const Entry *entry, c
         main_does_more |= by_main->is_by_main && (by_main->is_step || it->pilot.kernel_count != 1 ||
                                                   !text_equal(by_main->name, it->pilot.kernels[0]));
     const bool is_named_for_job = suits > 0 || launches_this_job;
-    return it->doubt || suits < 0 || (exam->main.status == STATUS_OK && main_does_more) ||
+    return it->doubt || suits < 0 || (suits == 0 && has_job_as_a_step(entry)) ||
+           (exam->main.status == STATUS_OK && main_does_more) ||
            (!is_named_for_job &&
             (another_passes || kernels_reached(entry->unit, entry->function) < exam->inference_count)) ||
            (it->pilot.kernel_count == 1 && !it->pilot.has_steps && exam->inference_count > 1 &&
@@ -185,8 +199,8 @@ bool entries_examine(Examination *exam, const Entry *entries, const BuiltModule 
         } else {
             *PUSH(arena, exam->entries, exam->entry_count) = *it;
             for (int k = 0; k < it->pilot.kernel_count; k++)
-                note_launched(
-                    exam, (LaunchedKernel){it->pilot.kernels[k], it->name, it->pilot.has_steps, false, {0}});
+                note_launched(exam, (LaunchedKernel){it->pilot.kernels[k], it->name, it->pilot.has_steps,
+                                                     .is_by_main = false});
         }
     }
     return true;

@@ -21,6 +21,7 @@ typedef struct LaunchedKernel {
     bool is_step;       /* it does only part of the job */
     bool is_by_main;
     OwnLaunch own;
+    bool is_overwritten; /* another kernel writes the output again before it is copied back */
 } LaunchedKernel;
 
 typedef struct ExaminedEntry {

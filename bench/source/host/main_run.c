@@ -286,6 +286,8 @@ bool main_run(const Examination *exam, const Invocation *invocation, MainRun *ru
     /* `getline(&line, &room, file)` has the C library grow a block of the program's. */
     const bool library_keeps_off =
         !span_find(tokens_span(exam->unit->tokens), "getline getdelim reallocarray");
+    /* A size that we chose to be long shows nothing if it is cut short. */
+    const double patience = invocation->is_unwatched ? 3 : 1;
     trial.request = (ProgramRequest){
         .module = invocation->module,
         .source = exam->unit->reading.path,
@@ -305,8 +307,8 @@ bool main_run(const Examination *exam, const Invocation *invocation, MainRun *ru
                     .empty_grids_warn = trial.forms->iterates,
                     .open_missing = open_missing,
                     .files_context = &trial,
-                    .launch_seconds = invocation->runs_edges_only ? EDGE_SECONDS : LAUNCH_SECONDS,
-                    .total_seconds = ALL_LAUNCHES_SECONDS},
+                    .launch_seconds = invocation->runs_edges_only ? EDGE_SECONDS : patience * LAUNCH_SECONDS,
+                    .total_seconds = patience * ALL_LAUNCHES_SECONDS},
         .result_bytes = sizeof(Recording),
         .before = record_in,
         .after = judge_what_is_left,
@@ -326,8 +328,10 @@ bool main_run(const Examination *exam, const Invocation *invocation, MainRun *ru
         for (const RecordedLaunch *it = recording->launches;
              it < recording->launches + recording->launch_count; it++) {
             run->largest_grid = pb_max(run->largest_grid, it->blocks);
-            if (it->blocks > 1)
-                run->largest_block = pb_max(run->largest_block, pb_volume(it->block));
+            if (it->blocks <= 1)
+                continue;
+            run->largest_block = pb_max(run->largest_block, pb_volume(it->block));
+            run->first_grid = run->first_grid > 0 ? run->first_grid : it->blocks;
         }
         run->lacks_file = outcome.report->lacks_file;
         run->own = own_results_decisive(recording)->verdict;

@@ -36,6 +36,7 @@ typedef struct MainRun {
     int64_t overfull_block;   /* the threads of that block, if the grid had no other; else 0 */
     int64_t largest_block;    /* the most threads in a block of any launch of several blocks */
     int64_t largest_grid;     /* the most blocks of any launch */
+    int64_t first_grid;       /* the blocks of the first launch that has several, or 0 */
     bool overruns_block;      /* its host code went past the end of a block from malloc */
     bool has_wrong_values;
     bool lacks_definition;       /* it could not be loaded, as it uses something that it does not define */

@@ -179,16 +179,28 @@ static void note_kernels(const MainTrial *trial, const Judged *judged) {
     for (int b = 0; b < PB_MAX_BUFFERS && judged->match; b++)
         if (judged->match->array[b] != NONE && !trial->recording->arrays[judged->match->array[b]].is_symbol)
             whole_job |= array_bit(judged->match->array[b]);
+    /* One version may be passed a filter that it has in constant memory too. That is no sign of a step. */
+    ArraySet inputs = 0;
+    for (int i = 0; i < trial->recording->array_count; i++)
+        if (trial->recording->arrays[i].upload_line > 0 && !trial->recording->arrays[i].is_changed)
+            inputs |= array_bit(i);
     for (size_t i = 0; i < computation->launch_count; i++) {
         const RecordedLaunch *launch = computation->launches[i];
-        bool is_step = judged->is_finished_by_host ||
-                       (judged->match && computation->launch_count > 1 && launch->arrays != whole_job);
+        bool is_step = judged->is_finished_by_host || (judged->match && computation->launch_count > 1 &&
+                                                       (launch->arrays & (whole_job | ~inputs)) != whole_job);
         for (size_t j = 0; j < computation->launch_count; j++)
             is_step |= text_equal(computation->launches[j]->kernel, launch->kernel) &&
                        computation->launches[j]->shape != launch->shape;
         /* A block such as `n / 2` says nothing of the kernel if the n was ours. */
         const PbDim3 block = trial->has_other_size ? (PbDim3){0} : launch->block;
-        LaunchedKernel launched = {launch->kernel, "main", is_step, true, {.block = block}};
+        LaunchedKernel launched = {
+            launch->kernel,
+            "main",
+            is_step,
+            true,
+            {.block = block},
+            .is_overwritten =
+                !text_equal(launch->kernel, computation->launches[computation->launch_count - 1]->kernel)};
         if (computation->launch_count == 1 && judged->match && judged->verdict == VALUES_RIGHT) {
             launched.own.blocks = launch->blocks;
             launched.own.problem = judged->match->choice.problem;

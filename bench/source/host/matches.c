@@ -93,6 +93,15 @@ static void keep(Matcher *matcher, Match match, ArraySet used) {
     *place = match;
 }
 
+/* A sum's input may be padded with zeros to whole blocks. Our values then go only where its own are. */
+static bool is_padded_input(const Matcher *matcher, int array, int64_t bytes) {
+    const RecordedArray *it = &matcher->recording->arrays[array];
+    const int64_t block_bytes = matcher->computation->launches[0]->block.x * element_bytes_of(it);
+    return matcher->forms->host_adds_sections && block_bytes > 0 && it->uploaded_bytes % block_bytes == 0 &&
+           it->nonzero_bytes > 0 && it->nonzero_bytes <= bytes && bytes < it->uploaded_bytes &&
+           bytes > it->uploaded_bytes - block_bytes && 2 * bytes > it->uploaded_bytes;
+}
+
 /* Tries every way to assign an uploaded array to each input, from `buffer` on. */
 static void match_inputs(Matcher *matcher, Match match, int buffer, ArraySet used) {
     if (buffer == matcher->buffer_count) {
@@ -115,8 +124,9 @@ static void match_inputs(Matcher *matcher, Match match, int buffer, ArraySet use
         if (!(matcher->computation->arrays & ~used & array_bit(i)) || is_misnamed ||
             (is_output && wanted->role == PB_INPUT && !matcher->forms->may_work_in_place &&
              !matcher->forms->may_overwrite_input) ||
-            computation_input_bytes(matcher->computation, matcher->recording, i) !=
-                bytes_in(matcher, i, wanted))
+            (computation_input_bytes(matcher->computation, matcher->recording, i) !=
+                 bytes_in(matcher, i, wanted) &&
+             !is_padded_input(matcher, i, bytes_in(matcher, i, wanted))))
             continue;
         Match further = match;
         further.array[buffer] = i;

@@ -34,7 +34,8 @@ bool own_launch_bind(const Examination *exam, const ExaminedEntry *failed, Entry
     const LaunchedKernel *launched = examination_launch_of(exam, entry->kernel);
     const OwnLaunch *own = launched ? &launched->own : NULL;
     if (!failed->doubt || failed->question || failed->pilot.score > RIGHT_NOWHERE ||
-        failed->pilot.needs_gpu || !own || own->blocks == 0 || own->block.x == 0 || own->problem.counted)
+        failed->pilot.needs_gpu || !own || own->blocks == 0 || own->block.x == 0 || own->problem.counted ||
+        entry->own_size.name)
         return false;
     const Binding *all = entry->bindings, *end = all + entry->binding_count;
     entry->bindings = NULL;

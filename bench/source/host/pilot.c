@@ -289,6 +289,7 @@ static void run_attempts(void *context, void *shared) {
     try_attempts(&pilot, try_small_sizes, request->count, RIGHT_AT_BOTH);
     if (!request->is_bare_kernel && pilot.progress->has_declined)
         try_attempts(&pilot, try_tiny, request->count, RIGHT_AT_WHOLE_TILES);
+    pilot.hangs = 0; /* those were unlikely attempts, such as one with a filter as wide as the picture */
     if (!request->is_bare_kernel || request->workload->axes[1] != PB_NO_AXIS)
         try_attempts(&pilot, request->is_bare_kernel ? try_square : try_large_tiles,
                      request->count < MOST_LARGE ? request->count : MOST_LARGE, RIGHT_AT_WHOLE_TILES);

@@ -115,6 +115,7 @@ static void note_upload(RecordedArray *array, const Transfer *transfer) {
     for (int64_t at = 0; at + (int64_t)sizeof(uint32_t) <= transfer->width; at += sizeof(uint32_t)) {
         uint32_t word;
         memcpy(&word, transfer->from + at, sizeof word);
+        array->nonzero_bytes = word != 0 ? at + (int64_t)sizeof word : array->nonzero_bytes;
         array->largest_word = word > array->largest_word ? word : array->largest_word;
     }
 }

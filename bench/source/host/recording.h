@@ -28,6 +28,7 @@ typedef struct RecordedArray {
     uintptr_t upload_source;  /* the host address of that copy */
     uint64_t upload_hash;     /* of what it copied */
     int64_t first_unset_byte; /* the first of that copy which nothing had written, or -1 */
+    int64_t nonzero_bytes;    /* the offset just past its last word that is not zero */
     uint32_t largest_word;    /* of that copy, read as unsigned integers */
     bool is_real, is_unsigned;
     bool is_symbol, is_managed, is_pitched;

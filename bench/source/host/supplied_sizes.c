@@ -1,9 +1,13 @@
 /* Raises the size of a program that asks for numbers, once it has run on small ones. It must be right at each
  * size, or refuse it. */
+#include "bench/base/file.h"
 #include "bench/source/host/supply.h"
 #include "bench/source/host/transfers.h"
+#include "bench/source/host/written_launch.h"
 #include "bench/source/infer/probe.h"
 #include "reference/numbers.h"
+
+#include <regex.h>
 
 enum {
     /* These are odd, and are more than one block can hold. */
@@ -30,6 +34,7 @@ typedef struct Evidence {
     Text sizes;
     int position;          /* of the number that is the size */
     int64_t length, grid;  /* the latest one's size, and the blocks of its largest launch */
+    int64_t sections;      /* the blocks of its first launch that has several, or 1 */
     bool has_steps;        /* that made several launches */
     bool takes_any_length; /* one length was odd */
 } Evidence;
@@ -43,6 +48,7 @@ static void note_if_right(const Supply *supply, const MainRun *run, Evidence *se
     seen->position = supply->enlarged;
     seen->length = supply->large;
     seen->grid = run->largest_grid;
+    seen->sections = pb_max(run->first_grid, 1);
     seen->has_steps = run->launches > 1;
     seen->takes_any_length |= supply->large % 2 == 1;
 }
@@ -142,7 +148,7 @@ static int64_t length_past_limit(const Supply *supply, const MainRun *first, con
     const int64_t threads = first->largest_grid * first->largest_block;
     if (seen->grid == first->largest_grid && threads >= LONG_POWER)
         return threads <= LONGEST_SECTION * LONGEST_SECTION / 2 ? 2 * threads + LONG_VECTOR : 0;
-    const int64_t section = pb_min(pb_max(pb_ceil_div(seen->length, seen->grid), USUAL), LONGEST_SECTION);
+    const int64_t section = pb_min(pb_max(pb_ceil_div(seen->length, seen->sections), USUAL), LONGEST_SECTION);
     return forms->section && seen->has_steps ? section * (LONGEST_SECTION + SPARE_SECTIONS) : 0;
 }
 
@@ -168,14 +174,47 @@ static bool try_long_length(Supply supply, int64_t length, MainRun *run, Evidenc
                         seen->sizes.data);
         return true;
     }
+    if (other.is_partly_run && other.exam.main.status != STATUS_OK && !supply.runs_edges_only)
+        note_untested(&run->exam, "`main` was too slow to be judged at %d elements.", supply.large);
     note_if_right(&supply, &other, seen);
     result_free(&other.exam.main);
+    return ran;
+}
+
+/* A program of one block may say that its length must be a power of two, in a comment or a prompt. */
+static bool asks_for_powers_of_two(const Unit *unit) {
+    static const char pattern[] =
+        "(must|should|assum|given|only|enter|require)[^.\n]*[ (]powers?[ -]of[ -](2|two)([^0-9]|$)";
+    Text source = {0};
+    Error ignored;
+    regex_t regex;
+    if (regcomp(&regex, pattern, REG_EXTENDED | REG_ICASE | REG_NOSUB) != 0)
+        return false;
+    const bool asks = file_read(unit->reading.path, MAX_FILE_BYTES, &source, &ignored) && source.data &&
+                      regexec(&regex, source.data, 0, NULL, 0) == 0;
+    regfree(&regex);
+    text_free(&source);
+    return asks;
+}
+
+/* The book's first trees are right for such a length alone. */
+static bool try_power_of_two(Supply supply, MainRun *run, Evidence *seen) {
+    supply.large = MAX_THREADS;
+    const bool ran = try_larger_size(supply, true, run, seen);
+    if (run->exam.main.status == STATUS_OK)
+        result_add_note(
+            &run->exam.main,
+            "Note: It launches one block, and asks for a power of two, so no other length was tried.");
     return ran;
 }
 
 static bool try_sizes(Supply supply, MainRun *run, Evidence *seen) {
     const bool is_vector = supply.exam->sweep->workload->axes[1] == PB_NO_AXIS ||
                            (run->exam.main.status == STATUS_OK && run->exam.main_problem.size[1] == 1);
+    const PbForms *forms = pb_forms_of(supply.exam->sweep->workload);
+    if ((forms->section || forms->key_bits) && launches_have_one_block(supply.exam->unit) &&
+        asks_for_powers_of_two(supply.exam->unit))
+        return try_power_of_two(supply, run, seen);
     const int sizes[] = {is_vector ? LONG_VECTOR : LONG_SIDE, PART_OF_BLOCK, LONG_POWER};
     for (int i = 0; i < (is_vector ? PB_COUNT(sizes) : 1) && !main_run_fails(run) &&
                     !run->exam.main_is_one_block && !seen->is_slow;
@@ -191,7 +230,6 @@ static bool try_sizes(Supply supply, MainRun *run, Evidence *seen) {
     if (seen->block_grows && supply.large <= LONGEST_VECTOR && !main_run_fails(run) &&
         !run->exam.main_is_one_block && !try_larger_size(supply, is_vector, run, seen))
         return false;
-    const PbForms *forms = pb_forms_of(supply.exam->sweep->workload);
     if (run->exam.main_is_one_block || !is_vector || !forms->needs_its_launch || forms->iterates ||
         forms->input_texts || seen->grid == 0)
         return true;

@@ -94,6 +94,14 @@ bool launch_has_one_block(const Unit *unit, const Declaration *kernel) {
     return launch.function && is(launch.configuration, "1") && is(launch.configuration + 1, ",");
 }
 
+bool launches_have_one_block(const Unit *unit) {
+    const Span all = tokens_span(unit->tokens);
+    for (const Token *token = all.begin; token + 3 < all.end; token++)
+        if (is(token, "<<") && is(token + 1, "<") && !(is(token + 2, "1") && is(token + 3, ",")))
+            return false;
+    return true;
+}
+
 bool launch_divides_its_size(const Unit *unit, const Declaration *kernel) {
     const WrittenLaunch launch = first_launch(unit, kernel);
     Span grid = launch.function ? argument_at(launch.configuration, 0) : (Span){0};

@@ -13,6 +13,9 @@ bool call_passes_fresh_memory(const Unit *unit, const Declaration *function, int
 /* Whether it is written as `<<<1, block>>>`. */
 bool launch_has_one_block(const Unit *unit, const Declaration *kernel);
 
+/* Whether every launch of the file is written so, for any kernel. */
+bool launches_have_one_block(const Unit *unit);
+
 /* Whether its grid is a quotient, as in `<<<(n + 255) / 256, 256>>>`, and so grows with the size. */
 bool launch_divides_its_size(const Unit *unit, const Declaration *kernel);
 

@@ -55,7 +55,7 @@ static bool is_cuda_header(const char *name) {
             return true;
     return word_in(
         name,
-        "builtin_types.h cooperative_groups.h cuComplex.h cublas_v2.h cuda.h cuda_bf16.h cuda_device_runtime_api.h cuda_fp16.h cuda_pipeline.h cuda_profiler_api.h cuda_runtime.h cuda_runtime_api.h curand.h curand_kernel.h cusparse.h device_atomic_functions.h device_functions.h device_launch_parameters.h driver_types.h math_constants.h math_functions.h mma.h sm_20_atomic_functions.h sm_60_atomic_functions.h vector_functions.h vector_types.h");
+        "builtin_types.h cooperative_groups.h cuComplex.h cublas_v2.h cuda.h cuda_bf16.h cuda_device_runtime_api.h cuda_fp16.h cuda_pipeline.h cuda_profiler_api.h cuda_runtime.h cuda_runtime_api.h curand.h curand_kernel.h cusparse.h device_atomic_functions.h device_functions.h device_launch_parameters.h device_types.h driver_functions.h driver_types.h math_constants.h math_functions.h mma.h sm_20_atomic_functions.h sm_60_atomic_functions.h vector_functions.h vector_types.h");
 }
 
 bool header_is_usual(const char *name) {

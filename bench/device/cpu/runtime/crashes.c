@@ -105,8 +105,12 @@ static void report_bad_access(const Allocation *allocation, const void *address)
                 "The host code went past the end of a block of %zu bytes from malloc or new. Check its index, and that the allocation counts bytes and not elements.",
                 host_heap_overrun(address)));
     else if (runtime.in_call)
-        report_crash(
-            "This call was given a host pointer that is not valid, or that has too few bytes behind it.");
+        /* Before the first launch, the pointer may only be that of an input which could not be read. */
+        mark_overrun(
+            runtime.report->launches > 0 ? OVERRUN_BLOCK : OVERRUN_NONE,
+            call_report(
+                FINDING_HOST_CRASH, SEVERITY_FAILURE,
+                "This call was given a host pointer that is not valid, or that has too few bytes behind it."));
     else if ((uintptr_t)address < NULL_PAGES_BYTES)
         report_crash(
             "The host code followed a null pointer, or one that was never set (a segmentation fault). If it is one of argv, the program needs arguments.");
