@@ -161,9 +161,11 @@ bool accesses_cross(const Counts *counts) {
 static char *advise_on_crossing(const Counts *counts, const LineCounts *line) {
     const bool is_column = goes_down_a_column(line);
     const LineCounts *other = find_line(counts, is_column ? goes_along_a_row : goes_down_a_column);
-    return text_format(
-        "line %lld %s %s, so no block shape suits both; pass the data through a tile of shared memory",
-        (long long)other->line, line_action(other).text, is_column ? "along a row" : "down a column");
+    return text_format("line %lld %s %s, so no block shape suits both; %s", (long long)other->line,
+                       line_action(other).text, is_column ? "along a row" : "down a column",
+                       counts->shared_store_requests > 0
+                           ? "fill and empty its shared tiles so that a warp goes along a row"
+                           : "pass the data through a tile of shared memory");
 }
 
 static void advise_on_global(Text *text, const Counts *counts, const LineCounts *line, Layout layout) {

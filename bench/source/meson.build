@@ -8,12 +8,12 @@ bench_sources += files('unit/brackets.c', 'unit/constants.c', 'unit/declarations
                        'unit/preprocess.c', 'unit/project.c', 'unit/siblings.c', 'unit/undefined.c', 'unit/unit.c')
 
 # host/ runs its `main` and its entry functions on the CPU device, and observes them.
-bench_sources += files('host/binding.c', 'host/calls.c', 'host/completion.c', 'host/entry_code.c', 'host/launches.c',
-                       'host/parameters.c', 'host/plain_arguments.c', 'host/pointers.c', 'host/problems.c',
-                       'host/written_launch.c')
+bench_sources += files('host/binding.c', 'host/calls.c', 'host/completion.c', 'host/entry_call.c', 'host/entry_code.c',
+                       'host/launches.c', 'host/parameters.c', 'host/plain_arguments.c', 'host/pointers.c',
+                       'host/problems.c', 'host/written_launch.c')
 if have_cpu_device
   bench_sources += files('host/attempts.c', 'host/bare_kernels.c', 'host/computations.c', 'host/entries.c',
-                         'host/examination.c', 'host/main.c', 'host/main_run.c', 'host/main_values.c',
+                         'host/examination.c', 'host/judged.c', 'host/main.c', 'host/main_run.c', 'host/main_values.c',
                          'host/matches.c', 'host/own_results.c', 'host/own_verdict.c', 'host/short_grid.c',
                          'host/own_launch.c', 'host/pilot.c', 'host/recording.c', 'host/smaller.c',
                          'host/sparse_texts.c', 'host/supplied.c', 'host/supplied_sizes.c', 'host/supplied_sparse.c',

@@ -79,6 +79,8 @@ int main() {
 CU
 # The launcher makes its own data, and so is no entry function.
 check 0 joined/add.cu --as vecadd --size 100 && has out 'right at its own size, n=40' && has out 'was left out'
+# A copy of CUDA's header in the current folder is passed over too.
+(cd joined/include && check 0 ../add.cu --as vecadd --entry main)
 sed 's/add_examples(a, b, c, length())/add_examples(a, b, a, 40)/' joined/add.cu >joined/unset.cu
 check 1 joined/unset.cu --as vecadd --size 100 && has out 'unset.cu:22: ' && has out 'which nothing writes'
 

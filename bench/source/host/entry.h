@@ -136,6 +136,16 @@ bool entry_bind_pointers(Entry *entry, const PbProblem *problem);
 /* Whether a pointer's elements must be converted to and from the buffer's. */
 bool needs_conversion(const PbForms *forms, Type type, const PbBuffer *buffer);
 
+/* entry_call.c */
+/* What every call in one module has in common. */
+typedef struct CallNeeds {
+    bool keeps_memory; /* as in EntryCode */
+    int shared_bytes;  /* the dynamic shared memory of a bare kernel */
+} CallNeeds;
+
+/* Adds the statement of an adapter that prepares the arguments, makes the call and collects the output. */
+void text_add_entry_call(Text *text, const Entry *entry, const Binding *binding, CallNeeds needs);
+
 /* entry_code.c */
 typedef struct EntryCode {
     const char *source; /* of the module; NULL if it needs a GPU and is meant for the CPU device */
