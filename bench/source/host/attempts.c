@@ -127,6 +127,10 @@ static const char *doubt_about_failure(const Examination *exam, const Entry *ent
     for (size_t i = 0; i < entry->parameter_count; i++)
         if (binding->arguments[i].holds_lengths)
             return "only its name says that one array holds the lengths of the lists";
+    /* `void benchmark(float *values, int n)` may only print its sum. */
+    for (size_t i = 0; i < entry->parameter_count; i++)
+        if (binding->arguments[i].holds_answer && !entry->is_indirect[i])
+            return "it has no output, and may not mean to leave its answer in its input";
     if (!entry->is_named && fills_its_input(entry, binding))
         return "it fills its input itself";
     return binding->guesses_settings ? "its block or another setting was a guess; --bind NAME=VALUE states it"

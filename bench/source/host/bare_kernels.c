@@ -74,6 +74,13 @@ static PbProblem problem_of_kernel(const Examination *exam, const Inference *ker
     return problem;
 }
 
+/* Whether a right `main` has shown the block of a kernel that should suit any grid. A sum of that kind is a
+ * whole job but for its last few additions, even where `main` launches it twice. */
+static bool is_observed_strided_sum(const Examination *exam, const Entry *entry) {
+    return exam->main.status == STATUS_OK && entry->observed_block.x > 0 && entry->kernel->trace.cooperates &&
+           name_suits_workload(entry->name, exam->sweep->workload) > 0 && entry_is_strided_sum(entry);
+}
+
 Entry *bare_kernels_find(Examination *exam, size_t *count) {
     Entry *all = NULL;
     *count = 0;
@@ -85,8 +92,8 @@ Entry *bare_kernels_find(Examination *exam, size_t *count) {
          inferred++) {
         const LaunchedKernel *launched = examination_launch_of(exam, inferred);
         const size_t index = (size_t)(inferred->kernel - inferred->unit->declarations.items);
-        if ((launched && ((launched->is_step && !asks_for_sections) || !launched->is_by_main)) ||
-            index >= exam->unit->declarations.count || serves_unjudged_entry(exam, index) ||
+        if ((launched && !launched->is_by_main) || index >= exam->unit->declarations.count ||
+            serves_unjudged_entry(exam, index) ||
             !declaration_names(&exam->unit->declarations.items[index], inferred->name))
             continue;
         Entry entry = {exam->unit,
@@ -97,6 +104,8 @@ Entry *bare_kernels_find(Examination *exam, size_t *count) {
                        .kernel = inferred,
                        .observed_block = launched ? launched->own.block : (PbDim3){0},
                        .own_size = size_as_constant(exam, inferred)};
+        if (launched && launched->is_step && !asks_for_sections && !is_observed_strided_sum(exam, &entry))
+            continue;
         /* A job that usually takes many launches may take one, if `main` shows that, or if the file has no
          * other kernel and no other verdict. */
         const bool iterates = pb_forms_of(exam->sweep->workload)->iterates;
@@ -270,6 +279,7 @@ bool bare_kernels_examine(Examination *exam, const Entry *entries, const BuiltMo
             it->doubt = arena_format(arena, "its name says that it does another job; --kernel %s judges it",
                                      it->name);
         else if (!it->is_version && !(entries[i].observed_block.x > 0 && entry_takes_any_grid(&entries[i])) &&
+                 !is_observed_strided_sum(exam, &entries[i]) &&
                  (exam->main.status == STATUS_OK || exam->entry_count > 0 ||
                   (exam->inference_count > 1 && suits == 0) || exam->inferences->host->launch_count > 1))
             it->doubt =

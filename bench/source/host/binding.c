@@ -317,7 +317,7 @@ const char *binding_describe(const Entry *entry, const Binding *binding) {
                  : entry->is_managed[i] ? " (in managed memory)"
                                         : "");
         if (it->holds_answer && binding_output(entry, binding) != &entry->parameters[i])
-            text_add(&text, " (whose first element ends as the answer)");
+            text_add(&text, " and then, in its first element, the answer");
     }
     if (binding->symbol_buffer != NONE)
         text_add(&text, ", %s=%s", entry_symbol(entry)->names[0]->text, buffers[binding->symbol_buffer].name);

@@ -127,6 +127,8 @@ int64_t entry_room_of_block(const Entry *entry, PbDim3 block);
 bool entry_block_is_known(const Entry *entry);
 /* Whether a bare kernel strides over its grid, and so should give one answer whatever the grid's size. */
 bool entry_takes_any_grid(const Entry *entry);
+/* The same of a sum. Its blocks have no sections of their own, but their sums must add up on any grid. */
+bool entry_is_strided_sum(const Entry *entry);
 /* The array in constant memory that the code reads and that its caller would fill, or NULL. */
 const Declaration *entry_symbol(const Entry *entry);
 

@@ -141,7 +141,8 @@ static void add_adapter(Text *text, const Entry *entry, const Binding *bindings,
 EntryCode entry_code(const Entry *entry, const Binding *only) {
     Unit *unit = entry->unit;
     Copy copy = copy_select_host(unit, entry->function);
-    const bool is_queued = unit->reading.arch > 0 && !copy_find(&copy, orders_its_own_work);
+    const bool is_queued = unit->reading.arch > 0 && !copy_find(&copy, orders_its_own_work) &&
+                           !memchr(entry->is_managed, true, sizeof entry->is_managed);
     if (entry->own_size.tried > 0 && entry->own_size.tried != entry->own_size.written &&
         entry->binding_count > 0 && (only ? only : entry->bindings)->rules[0].pinned == entry->own_size.tried)
         copy_redefine(&copy, entry->own_size.name, entry->own_size.tried);
@@ -159,8 +160,8 @@ EntryCode entry_code(const Entry *entry, const Binding *only) {
         if (it->kind == DECLARES_FUNCTION && !it->is_kernel && !it->is_device && copy_keeps(&copy, it))
             adapt_host_function(&copy, it, it == entry->function, is_queued);
     for (size_t i = 0; i < entry->parameter_count; i++)
-        code.waits |= entry->is_on_host[i] || entry->is_managed[i] || entry->uploads_struct ||
-                      entry->is_step || entry->bindings->arguments[i].holds_lengths;
+        code.waits |= entry->is_on_host[i] || entry->uploads_struct || entry->is_step ||
+                      entry->bindings->arguments[i].holds_lengths;
     Text text = {0};
     text_add(&text, "#include \"" ADAPTER_HEADER "\"\n#include \"bench/source/adapter/entry.cuh\"\n");
     if (entry->is_step)

@@ -94,8 +94,7 @@ static bool strides_over_grid(const Entry *entry) {
     return strides;
 }
 
-/* The blocks of such a sum have no sections of their own, but their sums must add up on any grid. */
-static bool is_strided_sum(const Entry *entry) {
+bool entry_is_strided_sum(const Entry *entry) {
     const PbWorkload *workload = entry->sweep->workload;
     const PbForms *forms = pb_forms_of(workload);
     return forms->host_adds_sections && !entry->sweep->params[param_named(workload, forms->section)].given &&
@@ -264,7 +263,7 @@ static void add_launches_of(Entry *entry, Binding binding, PbDim3 block, bool ha
         !is_told_size && entry->sweep->workload->size_count == 1 && entry->own_size.tried > 0;
     if (has_own_size)
         binding.rules[0].pinned = entry->own_size.tried;
-    if (has_blocks && block.y == 1 && is_strided_sum(entry)) {
+    if (has_blocks && block.y == 1 && entry_is_strided_sum(entry)) {
         add_strided_sums(entry, binding, block);
         return;
     }

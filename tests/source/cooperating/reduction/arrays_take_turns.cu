@@ -1,4 +1,4 @@
-// says: input=input (whose first element ends as the answer), output=scratch memory, n=n, threads_per_block=256
+// says: input=input and then, in its first element, the answer, output=scratch memory, n=n, threads_per_block=256
 // mistake: s/while (n > 1)/while (n > 512)/ => It gives the sum of values
 // mistake: s/float \*from = \*input;/float *from = *output;/ => a race on
 // also: s/\*\*/*\&/g; s/\([ (]\)\*\(input\|output\)/\1\2/g
