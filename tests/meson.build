@@ -19,13 +19,13 @@ tests_that_ask_nvcc = ['marking/notebooks', 'program/building', 'program/files',
 slow_tests = ['predict/ncu', 'predict/run', 'marking/notebooks', 'marking/tiled',
               'broken/builtins', 'program/building', 'program/mistakes',
               'mutation/sample', 'project/tutorial', 'search/tune', 'source/arguments', 'source/forms', 'source/host', 'source/programs',
-              'source/cooperating',
+              'source/cooperating', 'source/sums',
               'workloads/matmul', 'workloads/matmul_tuned', 'workloads/mistakes', 'declared/structured',
               'declared/examples', 'run/variants-blur', 'run/variants-matmul', 'source/flags']
 
 # These start first, so that no core is left idle while one of them ends the run. A test that needs the GPU to itself
 # has the lowest priority, since it waits for every test before it.
-priorities = {'source/host': 3, 'source/cooperating': 3,
+priorities = {'source/host': 3, 'source/cooperating': 3, 'source/sums': 3,
               'broken/builtins': 2, 'source/forms': 2, 'source/programs': 2, 'source/arguments': 2,
               'workloads/mistakes': 2, 'source/mains': 2, 'source/flags': 1, 'program/building': 1, 'broken/sweep': 1,
               'source/entries': 1, 'plan/schemas': 1}

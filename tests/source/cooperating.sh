@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# As host.sh, for the workloads whose threads work together on one result.
+# As sums.sh, for the other workloads whose threads work together on one result.
 # shellcheck source=tests/source/annotated.sh
 source "$SOURCE_ROOT/tests/source/annotated.sh"
 

@@ -139,7 +139,7 @@ static void bind_numbers(Search *search, Binding binding, bool switches_on) {
         is_first_real &= !it->type.is_real;
         if (!binding.arguments[i].formula) {
             const UsualSetting usual = usual_setting(entry, it, switches_on);
-            binding.arguments[i].formula = usual.value;
+            binding.arguments[i].formula = usual.value, binding.arguments[i].meaning = usual.meaning;
             binding.guesses_settings |= usual.is_guess;
         }
         if (!binding.arguments[i].formula &&

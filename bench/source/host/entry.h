@@ -96,8 +96,9 @@ const PbNamedArgument *entry_step_argument(const Entry *entry, const Argument *p
 const char *plain_formula(const Entry *entry, const Argument *parameter, bool is_first_real);
 
 typedef struct UsualSetting {
-    const char *value; /* NULL if the argument is no setting */
-    bool is_guess;     /* the function may rightly fail with this value */
+    const char *value;   /* NULL if the argument is no setting */
+    const char *meaning; /* as in EntryArgument */
+    bool is_guess;       /* the function may rightly fail with this value */
 } UsualSetting;
 
 /* A value for a launcher's argument that says how to do the job, as `int threadsPerBlock` and `bool

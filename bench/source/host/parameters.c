@@ -81,8 +81,10 @@ static bool read_vector(const Entry *entry, Span declared, Argument *it) {
 static bool read_indirect(const Entry *entry, Argument *it) {
     if (entry->kernel || it->owner || it->type.record || it->type.bytes == 0 || it->type.rank > 0)
         return false;
-    if (it->type.is_reference && it->type.is_const && it->type.pointers == 0)
-        return it->type.is_reference = false;
+    if (it->type.is_reference && it->type.is_const && it->type.pointers == 0) {
+        it->type.is_reference = false; /* `const int &n` is a plain number */
+        return false;
+    }
     const Span declared = parameter_at(entry->function, it->position), body = entry->function->body;
     const Token *star = span_find(declared, "*");
     bool is_indirect = it->type.is_reference ? it->type.pointers <= 1 : it->type.pointers == 2;

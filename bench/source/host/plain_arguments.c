@@ -64,16 +64,29 @@ static bool has_flat_blocks(const Entry *entry) {
             !entry_names_member(entry, "threadIdx", "y"));
 }
 
+/* A switch between two ways to do one job is off at a third of the sizes, so that both ways are checked. Only
+ * one is timed. */
+static UsualSetting both_ways(const Entry *entry) {
+    return (UsualSetting){arena_format(entry->unit->arena, "!launch->is_checked || %s %% 3 != 1",
+                                       entry->sweep->workload->size_keys[0]),
+                          .meaning = "1 and 0 at different sizes"};
+}
+
 UsualSetting usual_setting(const Entry *entry, const Argument *parameter, bool switches_on) {
+    const PbForms *forms = pb_forms_of(entry->sweep->workload);
     const char *name = parameter->name;
     const bool is_bool =
         !parameter->owner && span_find(parameter_at(entry->function, parameter->position), "bool");
     if (entry->kernel || parameter->type.is_real || name_has(name, "blocks grid"))
         return (UsualSetting){0};
     if (name_has(name, "verbose debug print"))
-        return (UsualSetting){"0", .is_guess = false};
+        return (UsualSetting){.value = "0"};
+    /* A sort's passes, or a stencil's steps in time, are more than a benchmark's repeats. */
     if (name_has(name, "iterations iters repeat repeats reps runs trials"))
-        return (UsualSetting){"1", .is_guess = pb_forms_of(entry->sweep->workload)->iterates};
+        return (UsualSetting){"1", .is_guess = forms->iterates || !forms->needs_its_launch};
+    if ((is_bool || name_has(name, "use")) &&
+        name_has(name, "shared smem tiled tiling naive fast optimized optimised vectorize vectorized"))
+        return both_ways(entry);
     if (is_bool || (name_has(name, "use flag mode option variant version method vectorize shared") &&
                     !name_has(name, "size bytes")))
         return (UsualSetting){switches_on ? "1" : "0", .is_guess = !is_bool};
