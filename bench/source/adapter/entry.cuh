@@ -4,6 +4,8 @@
 
 #include "bench/source/adapter/adapter.cuh"
 
+#include <type_traits>
+
 #ifdef __CUDACC__
 #include "bench/source/adapter/queued_calls.cuh"
 #endif
@@ -153,6 +155,34 @@ To pb_convert(From value) {
                : static_cast<To>(0x5B5B5B5B);
 }
 
+// Copies elements to a block from malloc, converting each. They may lie in host or in device memory.
+template <typename To, typename From>
+void pb_fetch_elements(To *to, const From *elements, size_t count) {
+    if (std::is_same<To, From>::value) {
+        cudaMemcpy(to, elements, count * sizeof(To), cudaMemcpyDefault);
+        return;
+    }
+    From *from = static_cast<From *>(malloc(count * sizeof(From)));
+    cudaMemcpy(from, elements, count * sizeof(From), cudaMemcpyDefault);
+    for (size_t i = 0; i < count; i++)
+        to[i] = pb_convert<To>(from[i]);
+    free(from);
+}
+
+// Makes up to `most` elements the workload's output. They may lie in host or in device memory. A timed call
+// leaves this out.
+template <typename Ours, typename Theirs>
+void pb_store_elements(const PbLaunch *launch, int buffer, const Theirs *elements, size_t most) {
+    const size_t wanted = static_cast<size_t>(launch->buffer_bytes[buffer]) / sizeof(Ours);
+    const size_t count = wanted < most ? wanted : most;
+    if (!launch->is_checked || count == 0)
+        return;
+    Ours *ours = static_cast<Ours *>(malloc(count * sizeof(Ours)));
+    pb_fetch_elements(ours, elements, count);
+    cudaMemcpy(launch->buffer[buffer], ours, count * sizeof(Ours), cudaMemcpyHostToDevice);
+    free(ours);
+}
+
 enum PbPlace { PB_ON_DEVICE, PB_ON_HOST, PB_MANAGED };
 
 // Holds a copy of a buffer, for a function that takes it in other memory or as another type. The copy is
@@ -160,7 +190,6 @@ enum PbPlace { PB_ON_DEVICE, PB_ON_HOST, PB_MANAGED };
 // step is timed.
 template <typename Ours, typename Theirs>
 struct PbStaged {
-    Ours *ours;
     Theirs *host, *device;
     size_t count;
 
@@ -173,14 +202,10 @@ struct PbStaged {
         cudaFree(device);
 #endif
         count = wanted;
-        free(ours);
         free(host);
-        ours = static_cast<Ours *>(malloc(count * sizeof(Ours)));
         host = static_cast<Theirs *>(malloc(count * sizeof(Theirs)));
         device = nullptr;
-        cudaMemcpy(ours, launch->buffer[buffer], count * sizeof(Ours), cudaMemcpyDeviceToHost);
-        for (size_t i = 0; i < count; i++)
-            host[i] = pb_convert<Theirs>(ours[i]);
+        pb_fetch_elements(host, static_cast<const Ours *>(launch->buffer[buffer]), count);
         if (is_on_host)
             return PbAnyPointer{host};
         if (place == PB_MANAGED)
@@ -196,20 +221,14 @@ struct PbStaged {
         const PbAnyPointer pointer = fill(launch, 0, place, true);
         count--;
         for (size_t i = 0; i < count; i++)
-            host[i] = ours[i + 1] - ours[i];
+            host[i] = host[i + 1] - host[i];
         if (device)
             cudaMemcpy(device, host, count * sizeof(Theirs), cudaMemcpyHostToDevice);
         return pointer;
     }
 
     void read_back(const PbLaunch *launch, int buffer) {
-        if (!launch->is_checked)
-            return;
-        if (device)
-            cudaMemcpy(host, device, count * sizeof(Theirs), cudaMemcpyDeviceToHost);
-        for (size_t i = 0; i < count; i++)
-            ours[i] = pb_convert<Ours>(host[i]);
-        cudaMemcpy(launch->buffer[buffer], ours, count * sizeof(Ours), cudaMemcpyHostToDevice);
+        pb_store_elements<Ours>(launch, buffer, device ? device : host, count);
     }
 };
 
@@ -226,24 +245,6 @@ bool pb_fill_symbol(const PbLaunch *launch, T &symbol, int buffer) {
         cudaMemcpyToSymbol(symbol, launch->buffer[buffer], launch->buffer_bytes[buffer], 0,
                            cudaMemcpyDeviceToDevice);
     return !pb_has_complained;
-}
-
-// Makes up to `most` elements the workload's output. They may lie in host or in device memory. A timed call
-// leaves this out.
-template <typename Ours, typename Theirs>
-void pb_store_elements(const PbLaunch *launch, int buffer, const Theirs *elements, size_t most) {
-    const size_t wanted = static_cast<size_t>(launch->buffer_bytes[buffer]) / sizeof(Ours);
-    const size_t count = wanted < most ? wanted : most;
-    if (!launch->is_checked || count == 0)
-        return;
-    Theirs *theirs = static_cast<Theirs *>(malloc(count * sizeof(Theirs)));
-    Ours *ours = static_cast<Ours *>(malloc(count * sizeof(Ours)));
-    cudaMemcpy(theirs, elements, count * sizeof(Theirs), cudaMemcpyDefault);
-    for (size_t i = 0; i < count; i++)
-        ours[i] = pb_convert<Ours>(theirs[i]);
-    cudaMemcpy(launch->buffer[buffer], ours, count * sizeof(Ours), cudaMemcpyHostToDevice);
-    free(theirs);
-    free(ours);
 }
 
 // The answer may be a number, an array or a std::vector.
