@@ -21,6 +21,12 @@ expect 0 check tile.cu --as transpose --size 64 --device cpu
 says out "Line 7 reads a column of \`tile\`, a 32-way bank conflict: pad each row by one element."
 says out "4 sectors a request (ideal 4)"
 
+# A kernel that has a tile already is not told to use one.
+sed 's/tile\[threadIdx.x\]\[threadIdx.y\]/tile[threadIdx.y][threadIdx.x]/; /x = blockIdx.y/d; s/x < height && y < width/x < width \&\& y < height/
+     s/out\[y \* height + x\]/out[x * height + y]/' tile.cu >crossing.cu
+expect 0 check crossing.cu --as transpose --size 64 --device cpu
+says out "fill and empty its shared tiles so that a warp goes along a row" && lacks joined "through a tile"
+
 # Thread (3, 2) reads in[2][3], and writes out[2][3], which it takes from tile[3][2].
 expect 0 explain tile.cu --as transpose --size 100x70 --thread 3,2 --in-block 0,0 --registers 32
 has out "line 4 reads 4 bytes of \`in\` at byte 812"
