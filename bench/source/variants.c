@@ -159,10 +159,9 @@ static void add_kernels(VariantBuilder *builder, Inferences chosen) {
  * and the pilot must have found that one launch does the whole job. */
 static bool can_be_swept(const VariantBuilder *builder, const ExaminedEntry *it) {
     const Sweep *sweep = builder->submission->sweep;
-    const KernelLaunch *launch = &it->binding.launch;
     return (has_built_in_variant(sweep) || sweep->blocks_given) && !it->question && !it->kernel->question &&
-           it->pilot.score == RIGHT_AT_BOTH && !it->description && launch->tile[0] > 0 &&
-           !launch->has_sections && !launch->leaves_sums && !it->is_step && it->binding.rules[1].pinned == 0;
+           it->pilot.score == RIGHT_AT_BOTH && !it->description &&
+           launch_does_whole_job(&it->binding.launch) && !it->is_step && it->binding.rules[1].pinned == 0;
 }
 
 static bool seems_another_job(const Examination *host, const ExaminedEntry *it) {

@@ -165,8 +165,7 @@ static bool is_spare_version(const Examination *exam, const Inference *kernel) {
                     name_suits_workload(kernel->name, workload) > 0;
     /* Only sums and pictures are commonly made in steps that have the same parameters, and not beside a twin
      * that does all of the job at any size. */
-    const bool needs_no_steps = twin && twin->binding.launch.tile[0] > 0 &&
-                                !twin->binding.launch.has_sections && !twin->binding.launch.leaves_sums;
+    const bool needs_no_steps = twin && launch_does_whole_job(&twin->binding.launch);
     const bool may_be_step =
         !needs_no_steps && (pb_forms_of(workload)->section || workload->axes[1] != PB_NO_AXIS);
     /* A right `main` says nothing of a version whose output it overwrites. */

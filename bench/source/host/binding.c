@@ -15,6 +15,7 @@ typedef struct Search {
     /* If no binding is found, the search is repeated with the first of these, and then with both. */
     bool ignores_unused;      /* an argument that the function never reads stands for nothing */
     bool takes_other_numbers; /* an argument such as `stride` is bound by the workload's `other_numbers` */
+    bool has_switch;          /* an argument was bound as a switch, so its other value must be tried too */
     Binding *found;
     size_t found_count;
 } Search;
@@ -141,6 +142,7 @@ static void bind_numbers(Search *search, Binding binding, bool switches_on) {
             const UsualSetting usual = usual_setting(entry, it, switches_on);
             binding.arguments[i].formula = usual.value, binding.arguments[i].meaning = usual.meaning;
             binding.guesses_settings |= usual.is_guess;
+            search->has_switch |= usual.is_switch;
         }
         if (!binding.arguments[i].formula &&
             (it->type.is_real || it->type.bytes < 2 ||
@@ -223,7 +225,8 @@ static bool bind_in_layout(Entry *entry, const PbProblem *problem) {
         search.takes_other_numbers = pass > 1;
         for (size_t i = 0; i < entry->binding_count; i++) {
             bind_numbers(&search, entry->bindings[i], true);
-            bind_numbers(&search, entry->bindings[i], false);
+            if (search.has_switch)
+                bind_numbers(&search, entry->bindings[i], false);
         }
     }
     if (!entry->question && search.found_count == 0)

@@ -213,8 +213,8 @@ static bool launches_right_kernel(const Examination *exam, const ExaminedEntry *
     for (const ExaminedEntry *it = exam->bare_kernels; it < exam->bare_kernels + exam->bare_kernel_count;
          it++)
         does |= function->pilot.kernel_count == 1 && text_equal(it->name, function->pilot.kernels[0]) &&
-                it->pilot.score == RIGHT_AT_BOTH && !it->is_step && it->binding.launch.tile[0] > 0 &&
-                !it->binding.launch.has_sections && !it->binding.launch.leaves_sums &&
+                it->pilot.score == RIGHT_AT_BOTH && !it->is_step &&
+                launch_does_whole_job(&it->binding.launch) &&
                 !*settings_between(exam->unit->arena, exam->sweep->workload, &it->binding.problem,
                                    &function->binding.problem);
     return does && exam->main.status != STATUS_OK &&

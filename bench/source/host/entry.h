@@ -28,6 +28,11 @@ typedef struct KernelLaunch {
     int way;           /* the `way` of a PbStepLoop; or which side of a picture runs along x */
 } KernelLaunch;
 
+/* Whether the launch has a grid that grows with the size, and leaves nothing for other code to finish. */
+static inline bool launch_does_whole_job(const KernelLaunch *launch) {
+    return launch->tile[0] > 0 && !launch->has_sections && !launch->leaves_sums;
+}
+
 /* One way to call the function. Several may be plausible, and a small trial picks among them. */
 typedef struct Binding {
     EntryArgument arguments[MAX_ENTRY_PARAMETERS];
@@ -99,6 +104,7 @@ typedef struct UsualSetting {
     const char *value;   /* NULL if the argument is no setting */
     const char *meaning; /* as in EntryArgument */
     bool is_guess;       /* the function may rightly fail with this value */
+    bool is_switch;      /* its other value is worth a binding too */
 } UsualSetting;
 
 /* A value for a launcher's argument that says how to do the job, as `int threadsPerBlock` and `bool
@@ -128,7 +134,7 @@ int64_t entry_room_of_block(const Entry *entry, PbDim3 block);
 bool entry_block_is_known(const Entry *entry);
 /* Whether a bare kernel strides over its grid, and so should give one answer whatever the grid's size. */
 bool entry_takes_any_grid(const Entry *entry);
-/* The same of a sum. Its blocks have no sections of their own, but their sums must add up on any grid. */
+/* Whether a bare kernel is a sum that strides over its grid. Its partial sums must add up on any grid. */
 bool entry_is_strided_sum(const Entry *entry);
 /* The array in constant memory that the code reads and that its caller would fill, or NULL. */
 const Declaration *entry_symbol(const Entry *entry);

@@ -45,7 +45,6 @@ static Judged judge_output(const MainTrial *trial, const Computation *computatio
                                text_starts_with(computation->launches[computation->launch_count - 1]->kernel,
                                                 exam->inferences[i].name);
     values.request.before = NULL;
-    values.request.after = NULL;
     values.request.result_bytes = 0;
     Judged judged = {computation, NULL, VALUES_UNJUDGED, result_blank(), NULL, follows_host};
     values.layout_mistake = &judged.layout_mistake;

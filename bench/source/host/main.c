@@ -41,7 +41,8 @@ static bool is_stray_text(const Unit *unit) {
     return unit->tokens.count > 0 && last->kind == TOKEN_MARK && !is_any(last, "} ; )");
 }
 
-/* Nor can it explain a first error that is a missing semicolon within one of the file's own functions. */
+/* Whether the first error is a missing semicolon in one of the file's own functions. No missing header can
+ * cause that. */
 static bool lacks_semicolon(const Unit *unit, const char *messages) {
     const char *error = describe_first_error(unit->arena, messages), *name = path_name(unit->reading.path);
     const char *expected = strstr(error, "error: expected"),
@@ -58,8 +59,9 @@ static bool lacks_semicolon(const Unit *unit, const char *messages) {
     return false;
 }
 
-/* Nor can stand-ins for all of its missing headers lack a variable such as `gridSize`: those libraries have
- * functions, types and constants in capitals. */
+/* Whether the first error is an undeclared variable such as `gridSize`, in a file whose missing headers all
+ * have stand-ins. The real headers would not have declared it either, since they hold only functions, types
+ * and constants in capitals. */
 static bool lacks_variable(const Unit *completed, const char *messages) {
     const char *error = describe_first_error(completed->arena, messages), *quote = strpbrk(error, "\"'");
     if (!quote || !(strstr(error, "is undefined") || strstr(error, "was not declared")) ||

@@ -89,7 +89,7 @@ UsualSetting usual_setting(const Entry *entry, const Argument *parameter, bool s
         return both_ways(entry);
     if (is_bool || (name_has(name, "use flag mode option variant version method vectorize shared") &&
                     !name_has(name, "size bytes")))
-        return (UsualSetting){switches_on ? "1" : "0", .is_guess = !is_bool};
+        return (UsualSetting){switches_on ? "1" : "0", .is_guess = !is_bool, .is_switch = true};
     if (!has_flat_blocks(entry))
         return (UsualSetting){0};
     if ((name_has(name, "thread") && name_has(name, "items elements elems")) ||

@@ -161,7 +161,7 @@ static bool holds_lengths(const Entry *entry, const Argument *it) {
            !name_has(it->member, "frontier queue");
 }
 
-/* As in `float &sum`. */
+/* Whether a parameter is a reference to a single number, such as `float &sum`, and not to a pointer. */
 static bool is_one_number(const Entry *entry, int position) {
     return entry->is_indirect[position] &&
            !span_find(parameter_at(entry->function, entry->parameters[position].position), "*");
@@ -303,8 +303,9 @@ bool entry_bind_pointers(Entry *entry, const PbProblem *problem) {
         if (it->type.pointers == 0 || receives_a_time(entry, it) || entry->is_unused[i] ||
             entry_step_argument(entry, it))
             continue;
-        entry->is_managed[i] = is_used_by_host(entry, i) && needs_managed_memory(entry, i);
-        entry->is_on_host[i] = is_used_by_host(entry, i) && !entry->is_managed[i];
+        const bool host_uses_it = is_used_by_host(entry, i);
+        entry->is_managed[i] = host_uses_it && needs_managed_memory(entry, i);
+        entry->is_on_host[i] = host_uses_it && !entry->is_managed[i];
         if (holds_lengths(entry, it))
             continue;
         pointers.position[pointers.count++] = i;

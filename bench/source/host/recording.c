@@ -60,7 +60,8 @@ void recorder_look_at_host_copy(Recorder *recorder) {
     runtime_stop();
 }
 
-/* The host may free scratch memory while its work is only half done. */
+/* Takes a last look at the host's copy of the output as that is freed. Other blocks are passed over, since
+ * the host may free scratch memory while its work is only half done. */
 static void on_freeing_on_host(void *context, const void *block) {
     Recorder *recorder = context;
     if (block != recorder->host_copy)

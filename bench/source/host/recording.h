@@ -78,7 +78,7 @@ typedef struct Recording {
     RecordedLaunch launches[MAX_RECORDED_LAUNCHES];
     Download downloads[MAX_DOWNLOADS];
     int array_count, launch_count, download_count;
-    double latest_launch_time;         /* by now_seconds, when that began */
+    double latest_launch_time;         /* when the latest launch began, by now_seconds */
     bool reads_input_first;            /* it read from its standard input before some launch */
     bool reads_stand_in;               /* it was given a text in place of a missing file */
     OwnResult own_results[MAX_ARRAYS]; /* the latest in each array */
@@ -135,8 +135,8 @@ typedef struct Recorder {
 } Recorder;
 
 RuntimeObserver recorder_observer(Recorder *recorder);
-/* Takes the host's copy of the output if it has changed since the download. This is done at each free, and
- * the caller does it once more when the program has ended. */
+/* Takes the host's copy of the output if it has changed since the download. This is done whenever device
+ * memory or that copy is freed, and the caller does it once more when the program has ended. */
 void recorder_look_at_host_copy(Recorder *recorder);
 
 #endif

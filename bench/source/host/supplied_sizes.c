@@ -158,7 +158,6 @@ static bool try_long_length(Supply supply, int64_t length, MainRun *run, Evidenc
     if (length == 0 || main_run_fails(run))
         return true;
     supply.is_long = true;
-    supply.runs_edges_only = length == HUGE_VECTOR;
     /* A program that was right at no odd length may take only powers of two, so the length is rounded up to
      * one. */
     while (!seen->takes_any_length && supply.large & (supply.large - 1))
@@ -223,6 +222,10 @@ static bool try_sizes(Supply supply, MainRun *run, Evidence *seen) {
         if (!try_larger_size(supply, is_vector, run, seen))
             return false;
     }
+    if (seen->is_slow)
+        note_untested(
+            &run->exam,
+            "`main` was too slow for its size to be sought among its numbers, so it was judged at one size alone.");
     /* If the grid and the block have changed places, the size is raised until the block is too large. */
     supply.large = LONG_POWER;
     while (seen->block_grows && seen->block * supply.large <= (int64_t)MAX_THREADS * LONG_POWER)
@@ -235,9 +238,11 @@ static bool try_sizes(Supply supply, MainRun *run, Evidence *seen) {
         return true;
     const int64_t past_tile = seen->takes_any_length && seen->grid > 1 ? ONE_PAST_ANY_TILE : 0;
     const bool grid_grows = seen->grid > run->largest_grid;
+    Supply edges = supply;
+    edges.runs_edges_only = true;
     return try_long_length(supply, length_past_limit(&supply, run, seen), run, seen) &&
            try_long_length(supply, past_tile, run, seen) &&
-           try_long_length(supply, grid_grows && forms->addresses_ignore_values ? HUGE_VECTOR : 0, run, seen);
+           try_long_length(edges, grid_grows && forms->addresses_ignore_values ? HUGE_VECTOR : 0, run, seen);
 }
 
 bool supply_larger_sizes(Supply supply, MainRun *run, bool *is_confirmed) {

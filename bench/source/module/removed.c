@@ -8,28 +8,28 @@
 static const struct {
     const char *name, *stand_in;
     bool is_member;
+    const char *new_form; /* a name that shows that the file uses the function as CUDA 13 has it, or NULL */
 } removed[] = {
-    {"clockRate", "#define clockRate pciBusID", true},
-    {"memoryClockRate", "#define memoryClockRate pciDeviceID", true},
-    {"computeMode", "#define computeMode pciDomainID", true},
-    {"deviceOverlap", "#define deviceOverlap asyncEngineCount", true},
-    {"kernelExecTimeoutEnabled", "#define kernelExecTimeoutEnabled tccDriver", true},
-    {"cudaThreadSynchronize", "#define cudaThreadSynchronize cudaDeviceSynchronize", false},
-    {"cudaThreadExit", "#define cudaThreadExit cudaDeviceReset", false},
+    {"clockRate", "#define clockRate pciBusID", .is_member = true},
+    {"memoryClockRate", "#define memoryClockRate pciDeviceID", .is_member = true},
+    {"computeMode", "#define computeMode pciDomainID", .is_member = true},
+    {"deviceOverlap", "#define deviceOverlap asyncEngineCount", .is_member = true},
+    {"kernelExecTimeoutEnabled", "#define kernelExecTimeoutEnabled tccDriver", .is_member = true},
+    {"cudaThreadSynchronize", "#define cudaThreadSynchronize cudaDeviceSynchronize", .is_member = false},
+    {"cudaThreadExit", "#define cudaThreadExit cudaDeviceReset", .is_member = false},
     {"cudaMemPrefetchAsync",
      "static inline cudaError_t cudaMemPrefetchAsync(const void *at, size_t bytes, int device, cudaStream_t stream = 0) "
      "{ return cudaMemPrefetchAsync(at, bytes, " AT_DEVICE ", 0, stream); }",
-     false},
+     .new_form = "cudaMemLocation"},
     {"cudaMemAdvise",
      "static inline cudaError_t cudaMemAdvise(const void *at, size_t bytes, cudaMemoryAdvise advice, int device) "
      "{ return cudaMemAdvise(at, bytes, advice, " AT_DEVICE "); }",
-     false},
+     .new_form = "cudaMemLocation"},
 };
 
-/* The two functions that take a device's number now take a cudaMemLocation. */
 static const Token *first_use(const Unit *unit, int index) {
     const Span all = tokens_span(unit->tokens);
-    if (text_starts_with(removed[index].name, "cudaMem") && span_find(all, "cudaMemLocation"))
+    if (removed[index].new_form && span_find(all, removed[index].new_form))
         return NULL;
     for (const Token *token = all.begin; token < all.end; token++)
         if (is(token, removed[index].name) &&

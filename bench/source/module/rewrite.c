@@ -114,6 +114,6 @@ void copy_redefine(Copy *copy, const char *name, int64_t value) {
     for (const Token *token = all.begin; token < all.end; token++)
         if (text_equal(token->macro, name))
             replace(copy, (Span){token, token + token->span}, text);
-        else if (is(token, name) && is(token + 1, "="))
+        else if (is(token, name) && is(token + 1, "=") && constant_gets_value_at(all, token))
             replace(copy, (Span){token + 2, skip_until(token + 2, ", ; }")}, text);
 }

@@ -1,8 +1,20 @@
 /* Applies --define to a name that is a constant and not a macro. */
 #include "bench/source/unit/unit.h"
 
-/* Whether `name` is being declared with a value, in the statement that begins at `start`. */
-static bool is_initialised(const Token *start, const Token *name) {
+/* Returns the first token of the statement that holds `token`. An enumeration's braces begin no statement. */
+static const Token *statement_start(Span all, const Token *token) {
+    const Token *start = token;
+    while (start > all.begin && !is_any(start - 1, "; }"))
+        start--;
+    for (const Token *it = start; it < token; it++)
+        if (is(it, "{") && !span_find((Span){start, it}, "enum"))
+            start = it + 1;
+    return start;
+}
+
+/* Whether `name` is being declared with a value. */
+static bool is_initialised(Span all, const Token *name) {
+    const Token *start = statement_start(all, name);
     if (name == start || !is_any(name + 1, "= {"))
         return false;
     const Span before = {start, name};
@@ -22,17 +34,17 @@ static bool is_assigned_once(Span all, const Token *name) {
     return count == 1 && name > all.begin && is_any(name - 1, "; { }") && is(name + 1, "=");
 }
 
+bool constant_gets_value_at(Span all, const Token *name) {
+    return is_initialised(all, name) || is_assigned_once(all, name);
+}
+
 bool constants_redefine(Arena *arena, Tokens *tokens, Define define) {
     const Tokens value = tokens_from_text(arena, define.value, "");
     Tokens result = {0};
     bool found = false;
-    const Token *start = tokens->items;
     for (const Token *token = tokens->items; token->kind != TOKEN_END;) {
         *PUSH(arena, result.items, result.count) = *token;
-        if (is_any(token, "; }") || (is(token, "{") && !span_find((Span){start, token}, "enum")))
-            start = token + 1;
-        if (!is(token, define.name) ||
-            !(is_initialised(start, token) || is_assigned_once(tokens_span(*tokens), token))) {
+        if (!is(token, define.name) || !constant_gets_value_at(tokens_span(*tokens), token)) {
             token++;
             continue;
         }

@@ -129,6 +129,8 @@ static inline bool span_is_empty(Span span) {
     return span.begin == span.end;
 }
 
+/* Whether this use of a name is its initialiser, or the only assignment to it. */
+bool constant_gets_value_at(Span all, const Token *name);
 /* Rewrites the initialiser of each constant that has this name. False if there is none. */
 bool constants_redefine(Arena *arena, Tokens *tokens, Define define);
 
