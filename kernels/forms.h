@@ -35,6 +35,7 @@ typedef struct PbSignature {
     bool names_vary;          /* people give these names to different sizes, so a name rules nothing out */
     bool needs_names;         /* each argument must be named for its number */
     bool needs_vectors;       /* it has no size, which only std::vector arguments can then give */
+    const char *input_words;  /* if this is set, the first input's name must have one of these words */
     const char *sites_values; /* more settings to check if the function is the practice site's */
 } PbSignature;
 

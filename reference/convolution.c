@@ -28,3 +28,14 @@ void pb_reference_convolution(PbConvolution shape, const float *input, const flo
         }
     }
 }
+
+void pb_reference_add_outside(PbConvolution shape, const float *filter, double value, double *output) {
+    for (int64_t y = 0; y < shape.output_height; y++)
+        for (int64_t x = 0; x < shape.output_width; x++)
+            for (int i = 0; i < shape.filter_height; i++)
+                for (int j = 0; j < shape.filter_width; j++) {
+                    const int64_t row = y + i - shape.top, column = x + j - shape.left;
+                    if (row < 0 || row >= shape.height || column < 0 || column >= shape.width)
+                        output[y * shape.output_width + x] += value * filter[i * shape.filter_width + j];
+                }
+}

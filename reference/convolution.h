@@ -15,5 +15,7 @@ typedef struct PbConvolution {
 
 /* output[y][x] = the sum of filter[i][j] * input[y + i - top][x + j - left], in FP64. */
 void pb_reference_convolution(PbConvolution shape, const float *input, const float *filter, double *output);
+/* Adds what the cells outside the input contribute, if each counts as `value` and not as 0. */
+void pb_reference_add_outside(PbConvolution shape, const float *filter, double value, double *output);
 
 #endif

@@ -41,6 +41,10 @@ static const PbSignature signatures[] = {
     {.numbers = {{"width - 2 * radius", "out output"}, {"2 * radius + 1", "mask filter kernel k f m"}},
      .settings = "dims=1 height=1 border=valid",
      .needs_names = true},
+    {.numbers = {{"width - 2 * radius", "n size width length"},
+                 {"2 * radius + 1", "mask filter kernel k f m"}},
+     .settings = "dims=1 height=1 border=valid",
+     .input_words = "pad padded"},
     {.numbers = {{"width", "n size width length"}, {"radius", "radius r"}}, .settings = "dims=1 height=1"},
     {.numbers = {{"width", "n size width length"}}, .settings = "dims=1 height=1"},
     {.numbers = {{"width", "n size width"}, {"2 * radius + 1", "mask filter kernel k f m"}},
@@ -81,6 +85,7 @@ static const PbRelated related[] = {
     {"dims=1 border=valid", .description = "a 1-D convolution with a valid border"},
     {"border=clamp", .description = "the convolution whose border repeats the nearest cell"},
     {"dims=1 border=clamp", .description = "a 1-D convolution whose border repeats the nearest cell"},
+    {"dims=1 outside=1", .description = "a 1-D convolution in which a cell outside counts as 1"},
     {0},
 };
 
@@ -88,7 +93,7 @@ const PbForms pb_forms_convolution = {
     .task =
         "Convolve an array with a square filter of 2 * radius + 1 cells a side, which is centred on the output cell and not flipped. Cells outside the input count as 0. All are stored row after row.",
     .parameters = "const float *input, const float *filter, float *output, int width, int height, int radius",
-    .kernel_words = "convol conv1 conv2",
+    .kernel_words = "convol conv1 conv2 stencil",
     .signatures = signatures,
     .buffer_words = {"in image img n signal", "f m mask kernel weights", "p result"},
     .other_numbers = other_numbers,

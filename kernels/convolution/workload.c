@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 /* Products of small integers are at most 16, so a sum of this many is exact in FP32. */
-enum { MAX_TAPS = 1 << 20, MAX_SIDE = 4095 };
+enum { MAX_TAPS = 1 << 20, MAX_SIDE = 16383 };
 
 static const char *const borders[] = {"zero", "valid", "clamp", NULL};
 static const char *const dtypes[] = {"f32", "i32", NULL};
@@ -50,6 +50,13 @@ static const PbParam params[] = {
                                    .rare = true},
     [CONVOLUTION_FLIPPED] = {.name = "flipped",
                              .summary = "with 1, the filter is turned back to front, as in mathematics",
+                             .kind = PB_INTEGER,
+                             .max = 1,
+                             .quiet = true,
+                             .rare = true,
+                             .is_for_own_kernels = true},
+    [CONVOLUTION_OUTSIDE] = {.name = "outside",
+                             .summary = "what a cell outside the input counts as, under the border `zero`",
                              .kind = PB_INTEGER,
                              .max = 1,
                              .quiet = true,
@@ -149,6 +156,9 @@ static bool convolve(const PbProblem *problem, void *const *host, PbExpected exp
     const bool ready = filter && input;
     if (ready) {
         pb_reference_convolution(shape, input, filter, expected.value);
+        if (problem->param[CONVOLUTION_OUTSIDE].number != 0 && !shape.clamp)
+            pb_reference_add_outside(shape, filter, problem->param[CONVOLUTION_OUTSIDE].number,
+                                     expected.value);
         double scale = 0;
         for (int i = 0; i < taps; i++)
             scale += fabsf(filter[i]);

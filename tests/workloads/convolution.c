@@ -30,6 +30,8 @@ static void filter_is_neither_flipped_nor_transposed(void **state) {
     double output[6];
     pb_reference_convolution((PbConvolution){3, 2, 3, 2, 3, 3, 1, 1, false}, input, filter, output);
     assert_memory_equal(output, ((double[]){41, 52, 63, 204, 305, 6}), sizeof output);
+    pb_reference_add_outside((PbConvolution){3, 2, 3, 2, 3, 3, 1, 1, false}, filter, 1, output);
+    assert_memory_equal(output, ((double[]){141, 152, 163, 214, 315, 116}), sizeof output);
 }
 
 static void a_valid_border_raises_small_sizes_and_refuses_them(void **state) {
