@@ -76,6 +76,24 @@ static void translate_launch(Preprocessed *source, Span opening) {
             preprocessed_replace(source, only(argument), "nullptr");
 }
 
+/* `cudaLaunchKernel((void *)kernel, ...)` has lost the kernel's parameters, so the cast is taken away. The
+ * call is left as it is if the address comes from a variable. */
+static void translate_launch_by_address(Preprocessed *source, const Token *call) {
+    if (!is(call + 1, "("))
+        return;
+    Span kernel = {call + 2, skip_until(call + 2, ",")};
+    if (is(kernel.begin, "(") && is(skip_group(kernel.begin) - 2, "*"))
+        kernel.begin = skip_group(kernel.begin);
+    else if (is(kernel.begin, "reinterpret_cast") && skip_angles(kernel.begin + 1))
+        kernel.begin = skip_angles(kernel.begin + 1);
+    const Token *name = kernel.begin;
+    while (is_any(name, "( &"))
+        name++;
+    preprocessed_replace(
+        source, (Span){call, kernel.begin},
+        arena_format(&source->arena, "pb_launch_by_address(%s, ", quoted(&source->arena, name->text)));
+}
+
 static const Token *skip_attribute(const Token *token) {
     if (is(token, "[") && is(token + 1, "["))
         return skip_group(token);
@@ -211,6 +229,8 @@ static void translate_word(Preprocessed *source, const Token *token, Scope *scop
         translate_constant(source, token);
     else if (is_any(token, "cudaFree cudaFreeHost") && !is(token + 1, "("))
         preprocessed_replace(source, only(token), arena_format(&source->arena, "pb_plain_%s", token->text));
+    else if (is(token, "cudaLaunchKernel"))
+        translate_launch_by_address(source, token);
     else if (is(token, "__managed__"))
         preprocessed_replace(source, only(token), "__attribute__((section(\"pb_managed\")))");
     else if (is_any(token, "__shared__ thread_local"))

@@ -188,6 +188,30 @@ auto pb_launcher(const char *name, Resolve resolve, Call call, PbConfiguration l
         return open;
 }
 
+template <typename... Parameters, size_t... Positions>
+void pb_launch_from_list(const char *name, void (*kernel)(Parameters...), PbConfiguration shape,
+                         void **arguments, std::index_sequence<Positions...>) {
+    pb_launch(name, shape, reinterpret_cast<const void *>(kernel),
+              PbKernelPointer<Parameters...>{reinterpret_cast<void (*)()>(kernel)},
+              *static_cast<Parameters *>(arguments[Positions])...);
+}
+
+// What cudaLaunchKernel becomes. `arguments` points to each of the kernel's arguments in turn.
+template <typename Kernel>
+cudaError_t pb_launch_by_address(const char *, Kernel *, dim3, dim3, void **, size_t = 0,
+                                 cudaStream_t = nullptr, PbSite site = pb_here()) {
+    return pb_unsupported("cudaLaunchKernel with an address of no type", site);
+}
+
+template <typename... Parameters>
+cudaError_t pb_launch_by_address(const char *name, void (*kernel)(Parameters...), dim3 grid, dim3 block,
+                                 void **arguments, size_t shared_bytes = 0, cudaStream_t stream = nullptr,
+                                 PbSite site = pb_here()) {
+    pb_launch_from_list(name, kernel, PbConfiguration(grid, block, shared_bytes, stream, site), arguments,
+                        std::index_sequence_for<Parameters...>());
+    return cudaPeekAtLastError();
+}
+
 // The value that a function returns if it ends without a `return`. nvcc does not optimise host code, so up to
 // GCC 12 the mistake is harmless unless the result is used. Optimised code would run on into whatever
 // follows.

@@ -424,6 +424,5 @@ PB_HINT(cudaStreamAttachMemAsync)
 PB_LACKING(cudaDeviceDisablePeerAccess)
 PB_LACKING(cudaDeviceEnablePeerAccess)
 PB_LACKING(cudaLaunchCooperativeKernel)
-PB_LACKING(cudaLaunchKernel)
 #undef PB_LACKING
 #undef PB_SITE
