@@ -21,6 +21,8 @@ enum {
     LONGER_THAN_TWO_LEVELS = (1 << 22) + 1029
 };
 static const double MOST_STEPS = 1.5e8, MOST_BYTES = 3e8, MOST_SQUARE_BYTES = 1e7;
+/* A size at which the pilot saw a launch fail is worth a longer wait. */
+static const double MOST_STEPS_TO_A_FAILURE = 2e9;
 
 typedef struct Checks {
     Variant *variant;
@@ -52,15 +54,19 @@ static void add_settings(Checks *checks, const char *settings, const bool *is_fr
     add_tried(checks, changed);
 }
 
-static bool add_size(Checks *checks, PbProblem problem, double most_bytes) {
+static bool add_size_within(Checks *checks, PbProblem problem, double most_steps, double most_bytes) {
     const PbWorkload *workload = checks->sweep->workload;
     if (workload->admit)
         workload->admit(workload, &problem);
     const PbCost cost = workload->cost(workload, &problem);
-    if (cost.steps > MOST_STEPS || cost.bytes > most_bytes || workload->fixed_data)
+    if (cost.steps > most_steps || cost.bytes > most_bytes || workload->fixed_data)
         return false;
     variant_add_check(checks->variant, (ExtraCheck){.problem = problem});
     return true;
+}
+
+static bool add_size(Checks *checks, PbProblem problem, double most_bytes) {
+    return add_size_within(checks, problem, MOST_STEPS, most_bytes);
 }
 
 static PbProblem with_long_side(const Checks *checks, int size, int64_t side, int64_t others) {
@@ -231,7 +237,8 @@ void checks_add_for_entry(Variant *variant, const Entry *entry, const ExaminedEn
     for (int i = 0; i < workload->size_count; i++) {
         const int64_t side = pilot->capped_from[i] + 3;
         if (pilot->capped_from[i] > 0 &&
-            !add_size(&checks, with_long_side(&checks, i, side, is_square ? side : 2), MOST_BYTES))
+            !add_size_within(&checks, with_long_side(&checks, i, side, is_square ? side : 2),
+                             pilot->fails_at_cap ? MOST_STEPS_TO_A_FAILURE : MOST_STEPS, MOST_BYTES))
             text_add(notes,
                      "Limit: Its grid stops growing before %s=%" PRId64 ", which is too large to try.\n",
                      workload->size_keys[i], pilot->capped_from[i]);

@@ -117,7 +117,7 @@ void builder_add_entry(VariantBuilder *builder, Unit *unit, const ExaminedEntry 
                    it->name,
                    it->is_named,
                    it->kernel,
-                   it->observed_block,
+                   it->observed,
                    it->own_size,
                    .question = NULL};
     if (it->question || it->compile_error || !entry.function || !entry_bind(&entry, &builder->host.problem)) {

@@ -4,7 +4,7 @@ bench_sources += files(
   'request.c', 'settings.c', 'source.c', 'submissions.c', 'sweeps.c')
 
 # unit/ preprocesses the file, and splits it into declarations.
-bench_sources += files('unit/brackets.c', 'unit/constants.c', 'unit/declarations.c', 'unit/flatten.c', 'unit/includer.c',
+bench_sources += files('unit/punctuation.c', 'unit/constants.c', 'unit/declarations.c', 'unit/flatten.c', 'unit/includer.c',
                        'unit/preprocess.c', 'unit/project.c', 'unit/siblings.c', 'unit/undefined.c', 'unit/unit.c')
 
 # host/ runs its `main` and its entry functions on the CPU device, and observes them.
@@ -15,9 +15,9 @@ if have_cpu_device
   bench_sources += files('host/attempts.c', 'host/bare_kernels.c', 'host/computations.c', 'host/entries.c',
                          'host/examination.c', 'host/judged.c', 'host/main.c', 'host/main_run.c', 'host/main_values.c',
                          'host/matches.c', 'host/own_results.c', 'host/own_verdict.c', 'host/short_grid.c',
-                         'host/own_launch.c', 'host/pilot.c', 'host/recording.c', 'host/smaller.c',
+                         'host/arguments.c', 'host/own_launch.c', 'host/pilot.c', 'host/recording.c', 'host/smaller.c',
                          'host/sparse_texts.c', 'host/supplied.c', 'host/supplied_sizes.c', 'host/supplied_sparse.c',
-                         'host/supply.c', 'host/transfers.c', 'host/unset_arrays.c', 'host/values.c')
+                         'host/supplied_methods.c', 'host/supply.c', 'host/transfers.c', 'host/unset_arrays.c', 'host/values.c')
 endif
 
 # trace/ walks a bare kernel with symbols for values, and infer/ reads its arguments and its launch from that walk.

@@ -91,6 +91,9 @@ void builder_add_scope(const VariantBuilder *builder, Text *notes) {
     const Examination *host = &builder->host;
     if (*builder->left_out)
         text_add(notes, "Note: Left out, as doing another job: %s. --kernel names one.\n", builder->left_out);
+    if (host->unit && host->unit->assumed_define)
+        text_add(notes, "Note: It needs what lies under #ifdef %s, which was taken as defined.\n",
+                 host->unit->assumed_define);
     const Token *removed = host->unit ? unit_find_removed(host->unit) : NULL;
     if (removed)
         text_add(notes, "Note: It uses %s at %s:%d in a way that needs CUDA 12 or earlier.\n", removed->text,
@@ -165,7 +168,8 @@ static bool can_be_swept(const VariantBuilder *builder, const ExaminedEntry *it)
 }
 
 static bool seems_another_job(const Examination *host, const ExaminedEntry *it) {
-    return it->doubt && !it->is_version && name_suits_workload(it->name, host->sweep->workload) <= 0;
+    return it->doubt && it->pilot.score == RIGHT_NOWHERE && !it->is_version &&
+           name_suits_workload(it->name, host->sweep->workload) <= 0;
 }
 
 static void add_launched_kernels(VariantBuilder *builder, Unit *unit) {
@@ -257,7 +261,7 @@ static bool add_combination(VariantBuilder *builder, Error *error) {
     const Inferences all = kernels_infer(&unit, builder->submission),
                      chosen = kernels_choose(&unit, request, all, &builder->left_out);
     const bool ok = examine_host(builder, &unit, all, error);
-    const char *mistake = unit_bracket_mistake(&unit);
+    const char *mistake = unit_punctuation_mistake(&unit);
     if (mistake) { /* the compiler's own message is preferred, if it has given one */
         builder_refuse(builder, NULL, "",
                        builder->host.main.status == STATUS_COMPILE_ERROR

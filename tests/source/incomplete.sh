@@ -167,3 +167,26 @@ CU
 expect 1 check lab/kernel.cu --as convolution --device cpu && has out SIDE
 printf '#include "support.h"\n#include "kernel.cu"\nint main() {}\n' >lab/main.cu
 expect 0 check lab/kernel.cu --as convolution --device cpu && has out "the output's width"
+
+# A launcher may count on a cleared output, unless the `main` beside it shows that nothing clears it.
+mkdir counting
+cat >counting/kernel.cu <<'CU'
+__global__ void histogram(const unsigned char *values, int *counts, int n) {
+    const int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < n) atomicAdd(&counts[values[i]], 1);
+}
+void count(const unsigned char *values, int *counts, int n) { histogram<<<(n + 255) / 256, 256>>>(values, counts, n); }
+CU
+cat >counting/main.cu <<'CU'
+#include "kernel.cu"
+int main() {
+    unsigned char *values;
+    int *counts;
+    cudaMalloc(&values, 99), cudaMalloc(&counts, 1024);
+    cudaMemset(counts, 0, 1024);
+    count(values, counts, 99);
+}
+CU
+expect 0 check counting/kernel.cu --as histogram --device cpu
+sed -i /cudaMemset/d counting/main.cu
+expect 1 check counting/kernel.cu --as histogram --device cpu && has out "kernel.cu:count"

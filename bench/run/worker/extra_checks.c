@@ -61,8 +61,11 @@ bool extra_checks_make(Worker *worker, Subject *subject, const ProbeRequest *req
     ExtraCheck check;
     bool alive = true;
     for (int i = 0; alive && !subject->settled &&
-                    variant_check_at(&subject->entry->variant, i, worker->workload, small, &check);
+                    variant_check_at(&subject->entry->variant, i, worker->workload,
+                                     small ? small : request->problem, &check);
          i++) {
+        if (check.problem.size[0] == 0 && !small)
+            continue;
         if (check.problem.size[0] == 0)
             memcpy(check.problem.size, small->size, sizeof small->size);
         else /* a long sum's tolerance would hide a few missing terms, and the second family is summed exactly

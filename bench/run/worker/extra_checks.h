@@ -7,7 +7,7 @@
 #include "bench/run/worker/worker.h"
 
 /* Runs each extra check, and sends the subject's result if one fails. `small` is a problem that the
- * subject has passed. */
+ * subject has passed. If that is NULL, only the checks that have a size of their own are made. */
 bool extra_checks_make(Worker *worker, Subject *subject, const ProbeRequest *request, const PbProblem *small);
 
 #endif

@@ -244,7 +244,8 @@ static bool examine(Examination *exam) {
     else if (!check_bounds(exam) || !check_families(exam) || (exam->failing < 0 && !check_hazards(exam)))
         return false;
     const Probe *small = exam->failing < 0 ? probe_for_families(exam) : NULL;
-    if (small && !extra_checks_make(worker, exam->subject, &exam->request, &small->problem))
+    if (exam->failing < 0 &&
+        !extra_checks_make(worker, exam->subject, &exam->request, small ? &small->problem : NULL))
         return false;
     if (exam->subject->settled)
         return true;
@@ -255,7 +256,7 @@ static bool examine(Examination *exam) {
         exam->subject->has_passed_small = tried;
         if (!tried)
             result_add_note(exam->subject->result,
-                            "It takes none of the small sizes, and was checked at its own alone.");
+                            "It takes none of the small sizes, and was checked at larger ones alone.");
         channel_send(&worker->channel, "probed", cJSON_CreateNumber((double)exam->subject->index));
         return true;
     }

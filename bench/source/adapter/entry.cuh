@@ -265,13 +265,14 @@ void pb_store_answer(const PbLaunch *launch, int buffer, const Vector &answer) {
 
 // Adds up the sums that a kernel's blocks have left in device memory.
 template <typename T>
-double pb_add_up(const PbLaunch *launch, const T *sums, size_t count) {
+double pb_add_up(const PbLaunch *launch, const T *sums, size_t count, size_t apart = 1) {
     if (!launch->is_checked)
         return 0;
-    T *on_host = static_cast<T *>(malloc(count * sizeof(T)));
-    cudaMemcpy(on_host, sums, count * sizeof(T), cudaMemcpyDeviceToHost);
+    const size_t length = (count - 1) * apart + 1;
+    T *on_host = static_cast<T *>(malloc(length * sizeof(T)));
+    cudaMemcpy(on_host, sums, length * sizeof(T), cudaMemcpyDeviceToHost);
     double total = 0;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < length; i += apart)
         total += static_cast<double>(on_host[i]);
     free(on_host);
     return total;

@@ -6,7 +6,7 @@
 #include "bench/source/host/written_launch.h"
 #include "bench/source/module/copy.h"
 
-enum { LONG_SECTION = 2048 };
+enum { LONG_SECTION = 2048, LARGEST_TRIED_OWN_SIZE = 1 << 16 };
 
 const char layout_was_guessed[] = "the layout of its arrays was a guess";
 
@@ -129,7 +129,7 @@ static const char *doubt_about_failure(const Examination *exam, const Entry *ent
             return "only its name says that one array holds the lengths of the lists";
     /* `void benchmark(float *values, int n)` may only print its sum. */
     for (size_t i = 0; i < entry->parameter_count; i++)
-        if (binding->arguments[i].holds_answer && !entry->is_indirect[i])
+        if (binding->arguments[i].holds_answer && !entry->is_indirect[i] && !entry->kernel)
             return "it has no output, and may not mean to leave its answer in its input";
     if (!entry->is_named && fills_its_input(entry, binding))
         return "it fills its input itself";
@@ -137,14 +137,21 @@ static const char *doubt_about_failure(const Examination *exam, const Entry *ent
                                      : NULL;
 }
 
-/* The pilot may have cleared the output. The full check does not, if the file itself passes memory straight
- * from cudaMalloc. */
-static bool gets_unset_output(const Entry *entry, const Binding *binding) {
+/* The pilot may have cleared the output. The full check does not, if the file, or the `main` beside it,
+ * passes memory straight from cudaMalloc. */
+static bool gets_unset_output(const Examination *exam, const Entry *entry, const Binding *binding) {
     const Argument *output =
         binding->clears_output && !entry->request->launch.zero_output ? binding_output(entry, binding) : NULL;
-    return output && !output->owner &&
-           (entry->kernel ? launch_passes_fresh_memory(entry->unit, entry->function, output->position)
-                          : call_passes_fresh_memory(entry->unit, entry->function, output->position));
+    if (!output || output->owner)
+        return false;
+    const Unit *joined = host_function_named(entry->unit, "main") || !request_tests_main(entry->request)
+                             ? NULL
+                             : completion_read_with_caller(exam);
+    const Declaration *twin = joined ? unit_definition_of(joined, entry->function) : NULL;
+    const Unit *unit = twin ? joined : entry->unit;
+    const Declaration *function = twin ? twin : entry->function;
+    return entry->kernel ? launch_passes_fresh_memory(unit, function, output->position)
+                         : call_passes_fresh_memory(unit, function, output->position);
 }
 
 static const Token *first_undefined(const Entry *entry) {
@@ -162,7 +169,7 @@ bool entry_examine(const Examination *exam, const Entry *entry, const BuiltModul
     *examined = (ExaminedEntry){.name = entry->name,
                                 .is_named = entry->is_named,
                                 .kernel = entry->kernel,
-                                .observed_block = entry->observed_block,
+                                .observed = entry->observed,
                                 .own_size = entry->own_size,
                                 .is_step = entry->is_step,
                                 .question = entry->question,
@@ -191,6 +198,9 @@ bool entry_examine(const Examination *exam, const Entry *entry, const BuiltModul
     }
     PilotRequest request = {module->path, exam->sweep->workload, .is_bare_kernel = entry->kernel != NULL,
                             .may_round_size = !entry->kernel && entry_mentions(entry, "ceil ceilf")};
+    if (!entry->kernel && exam->main.status == STATUS_OK && !exam->main_problem.counted &&
+        problem_elements(exam->sweep->workload, &exam->main_problem) <= LARGEST_TRIED_OWN_SIZE)
+        request.own_size = exam->main_problem.size;
     request.attempts = attempts_of(exam, entry, &request.count);
     if (!pilot_run(&request, &examined->pilot, error))
         return false;
@@ -204,7 +214,7 @@ bool entry_examine(const Examination *exam, const Entry *entry, const BuiltModul
     examined->binding.problem = chosen->choice.problem;
     examined->description = chosen->choice.description;
     examined->is_first_binding = chosen->binding == 0;
-    if (gets_unset_output(entry, &examined->binding))
+    if (gets_unset_output(exam, entry, &examined->binding))
         examined->binding.clears_output = examined->is_first_binding = false;
     examined->has_filter_of_one_size = has_filter_of_one_size(exam, entry, &examined->binding);
     if (examined->pilot.score == RIGHT_NOWHERE)

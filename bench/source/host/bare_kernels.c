@@ -7,7 +7,13 @@
 
 #include <math.h>
 
-enum { LARGEST_OWN_SIZE = 1 << 20, SMALLER_OWN_SIZE = 1 << 16, LARGEST_TILE = 1 << 16, SHARED_LETTERS = 6 };
+enum {
+    LARGEST_OWN_SIZE = 1 << 20,
+    SMALLER_OWN_SIZE = 1 << 16,
+    LARGEST_TILE = 1 << 16,
+    SHARED_LETTERS = 6,
+    MANY_PARAMETERS = 5
+};
 
 static const char takes_several_launches[] =
     "one launch does not do this job, so it takes an entry function or a `main` to test it. `pmpp-bench new` prints one.";
@@ -77,7 +83,7 @@ static PbProblem problem_of_kernel(const Examination *exam, const Inference *ker
 /* Whether a right `main` has shown the block of a kernel that should suit any grid. A sum of that kind is a
  * whole job but for its last few additions, even where `main` launches it twice. */
 static bool is_observed_strided_sum(const Examination *exam, const Entry *entry) {
-    return exam->main.status == STATUS_OK && entry->observed_block.x > 0 && entry->kernel->trace.cooperates &&
+    return exam->main.status == STATUS_OK && entry->observed.block.x > 0 && entry->kernel->trace.cooperates &&
            name_suits_workload(entry->name, exam->sweep->workload) > 0 && entry_is_strided_sum(entry);
 }
 
@@ -102,7 +108,7 @@ Entry *bare_kernels_find(Examination *exam, size_t *count) {
                        &exam->unit->declarations.items[index],
                        inferred->name,
                        .kernel = inferred,
-                       .observed_block = launched ? launched->own.block : (PbDim3){0},
+                       .observed = launched ? launched->own : (OwnLaunch){0},
                        .own_size = size_as_constant(exam, inferred)};
         if (launched && launched->is_step && !asks_for_sections && !is_observed_strided_sum(exam, &entry))
             continue;
@@ -136,8 +142,9 @@ static bool is_launched_with_another(const Examination *exam, const Inference *k
     return false;
 }
 
-/* Returns a right kernel that has the same parameters, and a name that begins alike and says as much of the
- * job; or NULL. Beside a right `sumMinDivergence`, a `sumMinDivergenceShared` does not seek a minimum either.
+/* Returns a right kernel that is another version of this one, or NULL. The two have the same parameters, and
+ * names that say as much of the job: beside a right `sumMinDivergence`, a `sumMinDivergenceShared` does not
+ * seek a minimum either. Their names also begin alike, unless the parameters are too many to agree by chance.
  */
 static const ExaminedEntry *right_twin_of(const Examination *exam, const Inference *kernel) {
     const PbWorkload *workload = exam->sweep->workload;
@@ -148,7 +155,8 @@ static const ExaminedEntry *right_twin_of(const Examination *exam, const Inferen
             have_same_parameters(it->kernel->kernel, kernel->kernel) &&
             (name_suits_workload(it->name, workload) > 0) ==
                 (name_suits_workload(kernel->name, workload) > 0) &&
-            strncmp(it->name, kernel->name, SHARED_LETTERS) == 0)
+            (strncmp(it->name, kernel->name, SHARED_LETTERS) == 0 ||
+             declaration_parameter_count(kernel->kernel) >= MANY_PARAMETERS))
             twin = it;
     return twin;
 }
@@ -191,8 +199,8 @@ static bool has_thread_for_each_item(const Entry *entry) {
     const Span body = entry->function->body;
     bool has = true, forms_index = false;
     for (const Token *token = body.begin + 1; token + 4 < body.end; token++) {
-        forms_index |= is_any(token, "blockIdx blockDim") && is(token + 3, "*") &&
-                       is_any(token + 4, "blockIdx blockDim");
+        forms_index |= is(token, "blockDim") && (is(token - 1, "*") || is(token + 3, "*")) &&
+                       span_find(body, "blockIdx");
         has &= !(token->kind == TOKEN_WORD && name_has(token->text, "warp lane")) &&
                !(is(token, "32") && is_any(token - 1, "/ %"));
     }
@@ -207,6 +215,13 @@ static void weigh_step(const Examination *exam, const Entry *entries, size_t cou
     for (const Entry *other = entries; other < entries + count; other++)
         has_helpers |=
             other->binding_count == 0 && name_suits_workload(other->name, exam->sweep->workload) >= 0;
+    /* A right twin shows which way of the loop the file means. */
+    const ExaminedEntry *twin = it->pilot.score == RIGHT_NOWHERE ? right_twin_of(exam, entry->kernel) : NULL;
+    if (twin && twin->is_step) {
+        it->is_version = true;
+        it->is_first_binding = false;
+        it->binding.launch.way = twin->binding.launch.way;
+    }
     if (it->pilot.score > RIGHT_NOWHERE && host_function_named(exam->unit, "main") &&
         exam->main.status == STATUS_SKIPPED && request_tests_main(exam->request))
         it->question = arena_format(
@@ -215,7 +230,7 @@ static void weigh_step(const Examination *exam, const Entry *entries, size_t cou
             it->name);
     else if (!has_thread_for_each_item(entry) ||
              (it->pilot.score == RIGHT_NOWHERE &&
-              (has_helpers || !has_usual_mark(entry) || !entry_block_is_known(entry))))
+              (has_helpers || !(it->is_version || has_usual_mark(entry)) || !entry_block_is_known(entry))))
         it->doubt = "the loop that launches it was a guess; an entry function such as `solve` would state it";
 }
 
@@ -277,7 +292,7 @@ bool bare_kernels_examine(Examination *exam, const Entry *entries, const BuiltMo
         else if (suits < 0 && exam->request->kernel_count == 0 && !it->is_version)
             it->doubt = arena_format(arena, "its name says that it does another job; --kernel %s judges it",
                                      it->name);
-        else if (!it->is_version && !(entries[i].observed_block.x > 0 && entry_takes_any_grid(&entries[i])) &&
+        else if (!it->is_version && !(entries[i].observed.block.x > 0 && entry_takes_any_grid(&entries[i])) &&
                  !is_observed_strided_sum(exam, &entries[i]) &&
                  (exam->main.status == STATUS_OK || exam->entry_count > 0 ||
                   (exam->inference_count > 1 && suits == 0) || exam->inferences->host->launch_count > 1))

@@ -73,6 +73,13 @@ static void permute(Search *search, Binding binding, int next, unsigned taken) {
     }
 }
 
+static bool has_named_input(const Entry *entry, const Binding *binding, const char *words) {
+    bool has = false;
+    for (size_t i = 0; i < entry->parameter_count; i++)
+        has |= binding->arguments[i].buffer == 0 && name_has(entry->parameters[i].name, words);
+    return has;
+}
+
 static void try_signature(Search *search, const PbSignature *signature, Binding binding) {
     const Entry *entry = search->entry;
     const StatedLaunch *stated = &entry->request->launch;
@@ -81,6 +88,7 @@ static void try_signature(Search *search, const PbSignature *signature, Binding 
         count++;
     PbProblem pins = {0};
     if (count != search->count || (signature->needs_vectors && !entry_takes_vectors(entry)) ||
+        (signature->input_words && !has_named_input(entry, &binding, signature->input_words)) ||
         !settings_apply(entry->sweep, signature->settings, &binding.problem) ||
         !settings_apply(entry->sweep, signature->settings, &pins))
         return;
@@ -89,6 +97,7 @@ static void try_signature(Search *search, const PbSignature *signature, Binding 
             (PbSizeRule){.same_as = (signature->is_square || stated->square) && !pins.size[i] ? 0 : i,
                          .multiple_of = stated->multiple_of[i] > 0 ? stated->multiple_of[i] : 1,
                          .pinned = pins.size[i]};
+    binding.likelihood += NAME_POINTS * (signature->input_words != NULL);
     binding.is_sites_form = text_equal(signature->function, entry->name);
     binding.signature = pb_forms_of(entry->sweep->workload)->signatures && count > 0 ? signature : NULL;
     search->signature = signature;

@@ -146,6 +146,13 @@ bool fills_before_use(const Unit *unit, const Declaration *function, const char 
     return is_filled(unit, function, parameter, 0);
 }
 
+bool assigns_elements(const Declaration *function, const char *parameter) {
+    for (const Token *token = function->body.begin; token < function->body.end; token++)
+        if (is(token, parameter) && is(token + 1, "[") && is_any(skip_group(token + 1), "= +="))
+            return true;
+    return false;
+}
+
 Span parameter_at(const Declaration *function, int position) {
     return argument_at(function->parameters.begin, position);
 }

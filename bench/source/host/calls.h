@@ -26,6 +26,9 @@ bool is_given_to_kernel(const Unit *unit, const Declaration *function, const cha
  * first copy or launch. */
 bool fills_before_use(const Unit *unit, const Declaration *function, const char *parameter);
 
+/* Whether the function has a statement such as `data[i] = sum` or `data[i] += data[i + stride]`. */
+bool assigns_elements(const Declaration *function, const char *parameter);
+
 /* The argument at `position` of the list that begins at `first`, or an empty span. */
 Span argument_at(const Token *first, int position);
 

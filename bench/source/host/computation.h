@@ -22,10 +22,11 @@ typedef struct Computation {
 typedef struct Computations {
     Computation *items;
     size_t count;
+    bool has_variables; /* the kernels may pass on results in `__device__` variables, which no launch shows */
 } Computations;
 
 /* computations.c */
-Computations computations_find(Arena *arena, const Recording *recording);
+Computations computations_find(Arena *arena, const Recording *recording, bool has_variables);
 /* The launches before the first that repeats an earlier one. */
 Computation computation_first_round(const Computation *whole);
 /* The bytes of an array that hold an input when the computation begins. */

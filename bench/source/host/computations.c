@@ -40,7 +40,8 @@ static void add_computation(Arena *arena, const Recording *recording, Computatio
     it.launches = (const RecordedLaunch **)arena_alloc(arena, (size_t)(to + 1) * sizeof(void *)) + to;
     it.arrays = array_bit(it.output);
     for (const RecordedLaunch *launch = recording->launches + to; launch-- > recording->launches + from;) {
-        if (!(launch->arrays & it.arrays & written))
+        const bool may_write_variables = all->has_variables && !(launch->arrays & written);
+        if (!(launch->arrays & it.arrays & (may_write_variables ? ~written : written)))
             continue;
         for (size_t i = 0; i < it.launch_count; i++)
             it.repeats |= *launch->kernel && it.launches[i]->shape == launch->shape;
@@ -107,8 +108,8 @@ static void add_downloads(Arena *arena, const Recording *recording, int array, C
         add_computation(arena, recording, open, from, to, all);
 }
 
-Computations computations_find(Arena *arena, const Recording *recording) {
-    Computations all = {0};
+Computations computations_find(Arena *arena, const Recording *recording, bool has_variables) {
+    Computations all = {.has_variables = has_variables};
     const ArraySet written = written_arrays(recording);
     for (int i = 0; i < recording->array_count; i++)
         if (written & array_bit(i))

@@ -21,11 +21,12 @@ typedef struct EntryArgument {
 
 /* The launch that we generate for a bare kernel, so that it can be tested like an entry function. */
 typedef struct KernelLaunch {
-    PbDim3 block;      /* zero for a real entry function */
-    int64_t tile[2];   /* the elements that a block covers along x and y; 0 along x for a single block */
-    bool has_sections; /* each block's part is a problem of its own */
-    bool leaves_sums;  /* each block leaves one sum, and we add those up */
-    int way;           /* the `way` of a PbStepLoop; or which side of a picture runs along x */
+    PbDim3 block;       /* zero for a real entry function */
+    int64_t tile[2];    /* the elements that a block covers along x and y; 0 along x for a single block */
+    bool has_sections;  /* each block's part is a problem of its own */
+    bool leaves_sums;   /* each block leaves one sum, and we add those up */
+    int way;            /* the `way` of a PbStepLoop; or which side of a picture runs along x */
+    int64_t sums_apart; /* where the sums are left in the input, the elements from one to the next; else 0 */
 } KernelLaunch;
 
 /* Whether the launch has a grid that grows with the size, and leaves nothing for other code to finish. */
@@ -46,6 +47,15 @@ typedef struct Binding {
     int likelihood;
 } Binding;
 
+/* How `main` launched a kernel. */
+typedef struct OwnLaunch {
+    /* The first three are set only if that one launch did the whole job rightly. */
+    int64_t blocks;
+    PbProblem problem;
+    bool may_follow_size; /* its one block is sized as in `<<<1, n>>>`, or may be if the size was ours */
+    PbDim3 block;         /* zero if the size was ours, since the block may follow from it */
+} OwnLaunch;
+
 /* The program's size, where a bare kernel reads it as a constant. */
 typedef struct OwnSize {
     const char *name; /* NULL if the kernel reads no such constant */
@@ -62,7 +72,7 @@ typedef struct Entry {
     /* It is called `solve` or `solution`, or --entry names it, so it is certainly an entry function. */
     bool is_named;
     const Inference *kernel; /* what was inferred about a bare kernel; NULL for a host function */
-    PbDim3 observed_block;   /* the block with which `main` launched the bare kernel, or zero */
+    OwnLaunch observed;      /* how `main` launched the bare kernel, or zeros */
     OwnSize own_size;
 
     const Inference *instance; /* holds the arguments of a template; else NULL */

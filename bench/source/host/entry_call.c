@@ -211,6 +211,14 @@ static void fill_vector(CallText *call, const Entry *entry, const Binding *bindi
              index, vector_name(entry, index), index, index, lacks_last);
 }
 
+/* Returns the expression for an answer that is left in an argument's array. */
+static const char *answer_held_by(const Entry *entry, const Binding *binding, size_t index) {
+    if (binding->launch.sums_apart == 0)
+        return arena_format(entry->unit->arena, "held%zu.pointer", index);
+    return arena_format(entry->unit->arena, "pb_add_up(launch, held%zu.pointer, %s.x, %" PRId64 ")", index,
+                        grid_of(entry, binding), binding->launch.sums_apart);
+}
+
 /* Adds the argument for one declared parameter. A struct starts as zeros, and gets the members that are used.
  */
 static void add_argument(CallText *call, const Entry *entry, const Binding *binding, int position) {
@@ -232,9 +240,8 @@ static void add_argument(CallText *call, const Entry *entry, const Binding *bind
             value = arena_format(entry->unit->arena, "held%zu.argument()", index);
         }
         if (binding->arguments[index].holds_answer)
-            text_add(
-                &call->after, "        %s;\n",
-                store_answer(entry, binding, arena_format(entry->unit->arena, "held%zu.pointer", index)));
+            text_add(&call->after, "        %s;\n",
+                     store_answer(entry, binding, answer_held_by(entry, binding, index)));
         text_add(&call->arguments, "%s", value);
         return;
     }

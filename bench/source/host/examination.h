@@ -5,15 +5,6 @@
 #include "bench/model/result.h"
 #include "bench/source/host/entry.h"
 
-/* How `main` launched a kernel. */
-typedef struct OwnLaunch {
-    /* The first three are set only if that one launch did the whole job rightly. */
-    int64_t blocks;
-    PbProblem problem;
-    bool may_follow_size; /* its one block is sized as in `<<<1, n>>>`, or may be if the size was ours */
-    PbDim3 block;         /* zero if the size was ours, since the block may follow from it */
-} OwnLaunch;
-
 /* A kernel that host code was seen to launch. */
 typedef struct LaunchedKernel {
     const char *name;   /* as it is written in the launch */
@@ -28,7 +19,7 @@ typedef struct ExaminedEntry {
     const char *name;
     bool is_named;
     const Inference *kernel; /* this and the next two are as in Entry */
-    PbDim3 observed_block;
+    OwnLaunch observed;
     OwnSize own_size;
     bool is_step;            /* as in Entry */
     Binding binding;         /* the binding and the parameter values that the pilot chose */

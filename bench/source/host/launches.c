@@ -55,8 +55,8 @@ static double shared_extent(const Inference *inferred) {
 
 static PbDim3 own_block(const Entry *entry) {
     const Inference *inferred = entry->kernel;
-    if (entry->observed_block.x > 0)
-        return entry->observed_block;
+    if (entry->observed.block.x > 0)
+        return entry->observed.block;
     return inferred->launch_count > 0 && inferred->symbols.workload
                ? host_block_asked(inferred, inferred->launches[0])
                : (PbDim3){0};
@@ -174,7 +174,10 @@ static Choices tiles_for(const Entry *entry, PbDim3 block, bool is_told_size) {
             name_has(trace->constants[i]->name, "row"))
             add_choice(&tiles, side / expr_value(trace->constants[i]->expr), most);
     /* A kernel that is wrong at every tile is diagnosed at the first, so the likeliest must come first. */
-    const bool takes_two_each = extent == 2 * side || (!is_told_size && reaches_past_its_block(entry));
+    const bool takes_two_each = extent == 2 * side ||
+                                (entry->observed.blocks > 0 &&
+                                 entry->observed.problem.size[0] == 2 * block.x * entry->observed.blocks) ||
+                                (!is_told_size && reaches_past_its_block(entry));
     add_choice(&tiles, has_sections && takes_two_each ? 2 * side : side, most);
     add_choice(&tiles, has_sections && extent != 2 * side ? side : 0, most);
     add_choice(&tiles, has_sections ? 2 * side : 0, most);
@@ -247,13 +250,38 @@ static void add_strided_sums(Entry *entry, Binding binding, PbDim3 block) {
     add_launch(entry, binding, launch);
 }
 
+static bool works_in_place(const Entry *entry, const Binding *binding) {
+    bool does = false;
+    for (size_t i = 0; i < entry->parameter_count; i++)
+        does |= binding->arguments[i].holds_answer;
+    return does;
+}
+
+/* Blocks that sum in place leave their sums as in `data[blockIdx.x] = sum`, or at the start of their
+ * sections. */
+static void add_sums_in_place(Entry *entry, Binding binding, KernelLaunch launch) {
+    launch.leaves_sums = true;
+    launch.sums_apart = 1;
+    add_launch(entry, binding, launch);
+    launch.sums_apart = launch.tile[0];
+    add_launch(entry, binding, launch);
+}
+
 static void add_launches_of(Entry *entry, Binding binding, PbDim3 block, bool has_blocks) {
     const PbForms *forms = pb_forms_of(entry->sweep->workload);
     bool is_told_size = false;
+    /* A kernel for one block, or for the fixed grid of a right `main`, is often given a length that it never
+     * reads. Any other has forgotten its bounds test. */
+    const bool has_fixed_grid = !has_blocks || (entry->observed.blocks > 0 && entry->observed.block.x > 0 &&
+                                                !launch_divides_its_size(entry->unit, entry->function));
     for (size_t i = 0; i < entry->parameter_count; i++)
-        /* The book's kernels for one block are often given a length that they never read. */
         is_told_size |= is_size(entry, binding.arguments[i].formula) &&
-                        (has_blocks || span_find(entry->function->body, entry->parameters[i].member));
+                        (!has_fixed_grid || span_find(entry->function->body, entry->parameters[i].member));
+    /* In `merge<<<1, m + n>>>(a, m, b, n, c)` no thread is spare, so without a `main` to vary the block, the
+     * size must fill it. */
+    const bool fills_block = !has_blocks && entry->observed.blocks == 0 && own_block(entry).x == 0 &&
+                             launch_has_one_block(entry->unit, entry->function) &&
+                             launch_passes_its_block(entry->unit, entry->function);
     const Choices tiles = tiles_for(entry, block, is_told_size);
     for (int way = 0; entry->is_step && way < forms->step_loop->ways; way++)
         add_launch(entry, binding, (KernelLaunch){block, {tiles.items[0]}, .way = way});
@@ -263,7 +291,9 @@ static void add_launches_of(Entry *entry, Binding binding, PbDim3 block, bool ha
         !is_told_size && entry->sweep->workload->size_count == 1 && entry->own_size.tried > 0;
     if (has_own_size)
         binding.rules[0].pinned = entry->own_size.tried;
-    if (has_blocks && block.y == 1 && entry_is_strided_sum(entry)) {
+    const bool is_in_place = works_in_place(entry, &binding);
+    binding.clears_output &= !is_in_place;
+    if (has_blocks && block.y == 1 && !is_in_place && entry_is_strided_sum(entry)) {
         add_strided_sums(entry, binding, block);
         return;
     }
@@ -272,7 +302,7 @@ static void add_launches_of(Entry *entry, Binding binding, PbDim3 block, bool ha
     const bool is_one_thread = pb_volume(block) == 1;
     const bool may_cover_any_length =
         is_told_size && (is_one_thread || (!forms->iterates && !shared_extent(entry->kernel)));
-    if (!has_blocks && (has_own_size || may_cover_any_length))
+    if (!has_blocks && !fills_block && (has_own_size || may_cover_any_length))
         add_launch(entry, binding, (KernelLaunch){.block = block});
     if (!has_blocks && (has_own_size || is_one_thread))
         return;
@@ -286,7 +316,8 @@ static void add_launches_of(Entry *entry, Binding binding, PbDim3 block, bool ha
             it = binding;
             const int sizes = entry->sweep->workload->size_count; /* a merge's two lengths share the block */
             for (int s = 0; s < sizes; s++)
-                *(is_told_size ? &it.rules[s].most : &it.rules[s].pinned) = pb_max(tile / sizes, 1);
+                *(is_told_size && !fills_block ? &it.rules[s].most : &it.rules[s].pinned) =
+                    pb_max(tile / sizes, 1);
             /* A kernel that takes the size gets only the likeliest tile. If it handles two elements per
              * thread, it would also pass with half the tile, leaving half of its code untested. */
             if (!is_told_size || i == 0)
@@ -301,6 +332,10 @@ static void add_launches_of(Entry *entry, Binding binding, PbDim3 block, bool ha
         if (block.y > 1 && entry->sweep->workload->size_count == 1) {
             for (; launch.way < 2 && takes_two_sides(&it); launch.way++)
                 add_launch(entry, it, launch);
+            continue;
+        }
+        if (is_in_place) {
+            add_sums_in_place(entry, it, launch);
             continue;
         }
         add_launch(entry, it, launch);

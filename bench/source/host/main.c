@@ -12,7 +12,7 @@
 
 static bool run_main(const Examination *exam, const char *module, MainRun *run, Error *error) {
     return main_run_supplied(exam, module, run, error) && main_run_smaller(exam, run, error) &&
-           main_run_with_arguments(exam, module, run, error);
+           main_run_ragged(exam, run, error) && main_run_with_arguments(exam, module, run, error);
 }
 
 static bool examine_built(Examination *exam, Unit *unit, const char *module, bool *lacks_definition,

@@ -147,12 +147,23 @@ static bool is_exact(const Recording *recording) {
     return is_exact;
 }
 
-static const Finding *first_failure(const Examination *exam, const RuntimeReport *report) {
+/* Whether the device never held any data. A kernel that reads unset memory then has nothing else to work on.
+ */
+static bool has_no_data(const Recording *recording) {
+    bool has_none = true;
+    for (const RecordedArray *it = recording->arrays; it < recording->arrays + recording->array_count; it++)
+        has_none &= !it->is_set && !it->is_changed && !it->is_managed && it->uploaded_bytes == 0;
+    return has_none;
+}
+
+static const Finding *first_failure(const Examination *exam, const Recording *recording,
+                                    const RuntimeReport *report) {
     const Finding *failure = runtime_first(report, SEVERITY_FAILURE),
                   *warning = runtime_first(report, SEVERITY_WARNING);
     for (const Finding *it = report->findings; it < report->findings + report->finding_count && !failure;
          it++)
         if (it->kind == FINDING_LAUNCH || (it->kind == FINDING_UNWRITTEN && report->launches == 0) ||
+            (it->kind == FINDING_UNSET && has_no_data(recording)) ||
             (exam->sweep->settings.strict && it == warning && it->kind != FINDING_PARTLY_RUN))
             failure = it;
     return failure;
@@ -162,6 +173,9 @@ static void blame_run(MainRun *run, const RuntimeReport *report, const Finding *
     result_blame_finding(&run->exam.main, failure, NULL);
     run->failure = failure->kind;
     run->overruns_block = failure->overrun == OVERRUN_BLOCK;
+    for (const LaunchRow *row = report->rows + report->row_count; row-- > report->rows;)
+        if (row->faulted > 0)
+            run->faulted_kernel = arena_format(run->exam.unit->arena, "%s", row->kernel);
     for (const LaunchRow *row = report->rows; row < report->rows + report->row_count; row++)
         if (failure->kind == FINDING_LAUNCH && failure->severity == SEVERITY_FAILURE &&
             pb_volume(row->block) > MAX_THREADS) {
@@ -212,7 +226,8 @@ static bool was_slow_on_the_host(const MainTrial *trial, const RuntimeReport *re
 
 static void settle(MainTrial *trial, MainRun *run, const RuntimeReport *report) {
     Examination *exam = trial->exam;
-    const Finding *failure = first_failure(exam, report), *lack = runtime_first(report, SEVERITY_NO_VERDICT);
+    const Finding *failure = first_failure(exam, trial->recording, report),
+                  *lack = runtime_first(report, SEVERITY_NO_VERDICT);
     /* A failed `assert` in host code may be too strict, so we judge the values ourselves below. */
     const bool is_own_test = failure && failure->kind == FINDING_HOST_ASSERT;
     const bool is_only_slow = failure && failure->kind == FINDING_HANG && was_slow_on_the_host(trial, report);

@@ -28,16 +28,17 @@ typedef struct MainRun {
     bool has_read_input; /* it read its standard input, or a text in place of a missing file */
     bool has_read_file, has_input_left, is_partly_run;
     bool lacks_file;
-    bool outgrows_host;       /* its host code, or our reference, ran out of memory or of time */
-    bool is_slow;             /* it and its judging took so long that other numbers are not worth trying */
-    double seconds;           /* of its run alone */
-    FindingKind failure;      /* the finding that it is blamed for, or FINDING_KIND_COUNT */
-    bool has_overfull_blocks; /* a launch had too many threads in a block, and it never noticed */
-    int64_t overfull_block;   /* the threads of that block, if the grid had no other; else 0 */
-    int64_t largest_block;    /* the most threads in a block of any launch of several blocks */
-    int64_t largest_grid;     /* the most blocks of any launch */
-    int64_t first_grid;       /* the blocks of the first launch that has several, or 0 */
-    bool overruns_block;      /* its host code went past the end of a block from malloc */
+    bool outgrows_host;         /* its host code, or our reference, ran out of memory or of time */
+    bool is_slow;               /* it and its judging took so long that other numbers are not worth trying */
+    double seconds;             /* of its run alone */
+    FindingKind failure;        /* the finding that it is blamed for, or FINDING_KIND_COUNT */
+    bool has_overfull_blocks;   /* a launch had too many threads in a block, and it never noticed */
+    int64_t overfull_block;     /* the threads of that block, if the grid had no other; else 0 */
+    int64_t largest_block;      /* the most threads in a block of any launch of several blocks */
+    int64_t largest_grid;       /* the most blocks of any launch */
+    int64_t first_grid;         /* the blocks of the first launch that has several, or 0 */
+    const char *faulted_kernel; /* the first kernel that made an invalid access, or NULL */
+    bool overruns_block;        /* its host code went past the end of a block from malloc */
     bool has_wrong_values;
     bool lacks_definition;       /* it could not be loaded, as it uses something that it does not define */
     int64_t lengths[MAX_ARRAYS]; /* the elements of each device array, or 0 */
@@ -74,6 +75,9 @@ bool main_run_on_sparse_texts(const Examination *exam, Invocation invocation, Ma
 
 /* smaller.c. If `run` was too large for its values to be judged, this may replace it by a smaller one. */
 bool main_run_smaller(const Examination *exam, MainRun *run, Error *error);
+/* If `run` is right at a fixed size that fills all of its blocks, this may replace it by one at a size that
+ * does not, at which a kernel that is only a step lacks its bounds test. */
+bool main_run_ragged(const Examination *exam, MainRun *run, Error *error);
 
 typedef struct MainTrial {
     Examination *exam;

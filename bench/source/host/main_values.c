@@ -165,6 +165,16 @@ static void note_unjudged(const MainTrial *trial, const Judged *all, size_t coun
     }
 }
 
+/* As in `__device__ int splits[BLOCKS];`. */
+static bool has_device_variables(const Unit *unit) {
+    const Declarations *all = &unit->declarations;
+    for (const Declaration *it = all->items; it < all->items + all->count; it++)
+        if (it->kind == DECLARES_VARIABLE && span_find(it->head, "__device__ __managed__") &&
+            !span_find(it->head, "const constexpr __constant__"))
+            return true;
+    return false;
+}
+
 void main_judge_values(MainTrial *trial) {
     if (trial->forms->judge_own_result) {
         main_take_own_result(trial);
@@ -174,7 +184,8 @@ void main_judge_values(MainTrial *trial) {
         return;
     Examination *exam = trial->exam;
     Arena *arena = exam->unit->arena;
-    const Computations computations = computations_find(arena, trial->recording);
+    const Computations computations =
+        computations_find(arena, trial->recording, has_device_variables(exam->unit));
     Judged *all = arena_alloc(arena, (computations.count + 1) * sizeof *all);
     for (size_t i = 0, judged = 0; i < computations.count; judged += all[i++].match != NULL) {
         Computation *it = &computations.items[i];

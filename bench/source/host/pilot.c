@@ -175,6 +175,12 @@ static void try_large_tiles(Pilot *pilot) {
     try_one_size(pilot, whole_large_tiles);
 }
 
+/* A function may take a size, and yet be right only at the one that its `main` passes. */
+static void try_own_size(Pilot *pilot) {
+    if (is_right_at(pilot, pilot->request->own_size))
+        pilot->progress->score = RIGHT_AT_WHOLE_TILES;
+}
+
 /* A function for one small block may decline every other size. */
 static void try_tiny(Pilot *pilot) {
     try_one_size(pilot, tiny);
@@ -208,6 +214,7 @@ static void survey_size(Pilot *pilot, int size) {
                                     : end == HOST_CODE_RETURNED && has_grown && pilot->threads <= threads &&
                                           (count == 1 || pilot->threads > 0))
             outcome->capped_from[size] = side;
+        outcome->fails_at_cap |= outcome->capped_from[size] > 0 && end == HOST_CODE_FAILED;
         if (outcome->capped_from[size] > 0 || (end != HOST_CODE_RETURNED && threads > 0))
             return;
         has_grown |= threads > 0 && pilot->threads > threads && side > 1024;
@@ -293,6 +300,9 @@ static void run_attempts(void *context, void *shared) {
     if (!request->is_bare_kernel || request->workload->axes[1] != PB_NO_AXIS)
         try_attempts(&pilot, request->is_bare_kernel ? try_square : try_large_tiles,
                      request->count < MOST_LARGE ? request->count : MOST_LARGE, RIGHT_AT_WHOLE_TILES);
+    if (request->own_size)
+        try_attempts(&pilot, try_own_size, request->count < MOST_LARGE ? request->count : MOST_LARGE,
+                     RIGHT_AT_WHOLE_TILES);
     pilot.attempt = &request->attempts[outcome->chosen];
     if (!request->is_bare_kernel)
         in_child(&pilot, survey);

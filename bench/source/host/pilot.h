@@ -24,7 +24,8 @@ typedef struct PilotRequest {
     const Attempt *attempts; /* the likeliest first */
     size_t count;
     bool is_bare_kernel;
-    bool may_round_size; /* it has code such as `ceil(n / 256.0f)` */
+    const int64_t *own_size; /* the size at which the file's `main` is right, or NULL */
+    bool may_round_size;     /* it has code such as `ceil(n / 256.0f)` */
 } PilotRequest;
 
 typedef enum PilotScore {
@@ -45,6 +46,7 @@ typedef struct PilotOutcome {
     bool has_steps; /* one call makes several launches */
     /* The value of each size at which the grid stops growing or becomes illegal, or 0. */
     int64_t capped_from[PB_MAX_SIZES];
+    bool fails_at_cap;      /* at such a size the call fails, and its grid does not merely stop growing */
     int64_t declines_above; /* the largest first size that the function accepts, or 0 if it accepts all */
     bool rounds_size;       /* its grid lacks a block just past LARGEST_EXACT_FLOAT */
 } PilotOutcome;

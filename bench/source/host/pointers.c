@@ -115,6 +115,9 @@ static bool match_types(const Entry *entry, Binding *binding) {
             const PbBuffer *buffer = &buffers[argument->buffer];
             if (type.record && forms->merges_colours && (int)type.record->member_count != buffer->channels)
                 return false;
+            /* A struct of three colours is no vector of the elements of a plain array. */
+            if (type.record && forms->needs_its_launch && type.record->member_count == 3)
+                return false;
             if (!needs_conversion(forms, type, buffer))
                 continue;
             const bool loses_fractions = pb_type_is_real(buffer->type) && !lane.is_real;
@@ -151,7 +154,7 @@ static void add_exchanges(Entry *entry, const Pointers *pointers, Binding bindin
 /* As `float *elapsed_ms` does. */
 static bool receives_a_time(const Entry *entry, const Argument *it) {
     return !entry->kernel && it->type.pointers == 1 && it->type.is_real && !it->type.is_const &&
-           name_has(it->name, "time elapsed ms millis milliseconds seconds duration");
+           name_has(it->name, "time timer elapsed ms millis milliseconds seconds duration");
 }
 
 /* As `const int *degrees` does. */
@@ -278,7 +281,7 @@ static bool is_used_by_host(const Entry *entry, int position) {
 /* In `reduce(float **input, float **output, ...)` the two arrays take turns, and in `reduce(float *data, int
  * n)` there is only one. The sum then ends in the first element of either. */
 static void add_answers_in_place(Entry *entry, const Pointers *pointers, const PbProblem *problem) {
-    for (int i = 0; i < pointers->count && !entry->kernel &&
+    for (int i = 0; i < pointers->count && (!entry->kernel || pointers->count == 1) &&
                     pb_buffer_elements(&pointers->buffers[pointers->output]) == 1;
          i++) {
         const int position = pointers->position[i];
@@ -286,7 +289,8 @@ static void add_answers_in_place(Entry *entry, const Pointers *pointers, const P
         const bool is_only_array =
             pointers->count == 1 && !entry->is_vector[position] && !returns_answer(entry, pointers);
         if (!it->type.is_const && !it->owner && !is_one_number(entry, position) &&
-            (entry->is_indirect[position] || is_only_array))
+            (entry->kernel ? assigns_elements(entry->function, it->member)
+                           : entry->is_indirect[position] || is_only_array))
             add_binding(entry, pointers, problem, NONE, position);
     }
 }

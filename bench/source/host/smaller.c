@@ -1,6 +1,8 @@
 /* Runs a copy of a program whose size is too large for the CPU device, such as `#define N (1 << 28)`, with a
- * smaller one. A sum's values cannot be judged from a few of its blocks. */
+ * smaller one. A sum's values cannot be judged from a few of its blocks. A copy that is a few elements
+ * shorter also shows a missing bounds test. */
 #include "bench/source/host/main_run.h"
+#include "bench/source/host/written_launch.h"
 #include "bench/source/infer/steps.h"
 #include "bench/source/module/build.h"
 #include "reference/numbers.h"
@@ -18,7 +20,9 @@ enum {
     LARGEST_BLOCK = 1024,
     SHORTEST_SHARE =
         64, /* an array is one of the large ones if the largest is at most this many times as long */
-    MOST_DEFINES = 8
+    MOST_DEFINES = 8,
+    RAGGED_SIZE = 1 << 14,
+    RAGGED_CUT = 3
 };
 /* A job of many launches gets the first of these, and the second if that is still too slow. */
 static const int64_t iterated_sizes[] = {1 << 15, 1 << 12};
@@ -29,6 +33,7 @@ typedef struct Shrinking {
     int64_t size; /* of the largest array */
     int halvings;
     int64_t granule;
+    int64_t cut; /* the elements that are then taken off the size */
     Define defines[MOST_DEFINES];
     size_t count;
 } Shrinking;
@@ -75,9 +80,10 @@ static void consider(Shrinking *it, const char *name, Span definition) {
     const bool is_grid = name_has(name, "blocks grid") && value > LARGEST_BLOCK && it->size % value == 0,
                is_logarithm = value < 40 && it->size == (int64_t)1 << value;
     if (is_grid || is_logarithm || is_large_length(it, value))
-        it->defines[it->count++] =
-            (Define){name, arena_format(it->unit->arena, "%" PRId64,
-                                        is_logarithm ? value - it->halvings : shrunk(it, value))};
+        it->defines[it->count++] = (Define){
+            name, arena_format(it->unit->arena, "%" PRId64,
+                               is_logarithm ? value - it->halvings
+                                            : shrunk(it, value) - (value == it->size ? it->cut : 0))};
 }
 
 static void consider_as_size(Shrinking *it, const char *name, Span definition) {
@@ -177,4 +183,49 @@ bool main_run_smaller(const Examination *exam, MainRun *run, Error *error) {
     for (int i = 0; ok && is_too_large && i < (forms->iterates ? PB_COUNT(iterated_sizes) : 1); i++)
         ok = run_copy(exam, forms->iterates ? iterated_sizes[i] : size, run, &is_too_large, error);
     return ok;
+}
+
+/* Whether a kernel is only a step, and so is not checked alone at other sizes, although its launch is written
+ * for them. With `name`, only that kernel counts. */
+static bool has_step_for_any_size(const Examination *exam, const char *name) {
+    for (const Inference *it = exam->inferences; it < exam->inferences + exam->inference_count; it++) {
+        const LaunchedKernel *launched = it->kernel ? examination_launch_of(exam, it) : NULL;
+        if (launched && launched->is_step && (!name || text_equal(launched->name, name)) &&
+            launch_rounds_up_an_argument(exam->unit, it->kernel))
+            return true;
+    }
+    return false;
+}
+
+bool main_run_ragged(const Examination *exam, MainRun *run, Error *error) {
+    const PbWorkload *workload = exam->sweep->workload;
+    Shrinking it = {exam->unit, run, run->exam.main_problem.size[0], .granule = LARGEST_BLOCK,
+                    .cut = RAGGED_CUT};
+    if (run->exam.main.status != STATUS_OK || run->exam.main_was_supplied || workload->size_count > 1 ||
+        pb_forms_of(workload)->iterates || run->exam.main_problem.counted || run->largest_block == 0 ||
+        it.size % run->largest_block != 0 || !has_step_for_any_size(&run->exam, NULL))
+        return true;
+    while (it.size >> (it.halvings + 1) >= RAGGED_SIZE)
+        it.halvings++;
+    visit_constants(&it, consider);
+    Unit copy;
+    char *module = it.count == 1 ? build_with(&it, &copy, error) : NULL;
+    if (!module)
+        return it.count != 1 || error->status != EXIT_MACHINE;
+    MainRun other;
+    const bool ran = main_run(
+        exam, &(Invocation){.module = module, .is_smaller = true, .runs_edges_only = true}, &other, error);
+    free(module);
+    if (!ran || other.failure != FINDING_KERNEL_FAULT || !other.faulted_kernel ||
+        !has_step_for_any_size(&run->exam, other.faulted_kernel) || has_other_large_number(&it, &copy)) {
+        result_free(&other.exam.main);
+        return ran;
+    }
+    main_run_replace(run, &other);
+    result_add_note(
+        &run->exam.main,
+        "Note: It is right at its own size, %" PRId64
+        ", which fills every block. This is a copy with %s=%s, which its grid is written for too.",
+        it.size, it.defines[0].name, it.defines[0].value);
+    return true;
 }

@@ -35,15 +35,25 @@ static void take_options(Supply *supply) {
                 arena_copy(supply->exam->unit->arena, token->text + 1, strlen(token->text) - 2);
 }
 
-/* Gives ever more arguments until the program gets going. If it never does, it is left with none. */
-static bool find_arguments(Supply *supply, MainRun *run) {
+/* Gives ever more arguments, from `fewest` on, until the program gets going. If it never does, it is left
+ * with none. */
+static bool find_arguments(Supply *supply, int fewest, MainRun *run) {
     Supply trial = *supply;
     take_options(&trial);
     trial.has_files = takes_numbers_for_files(supply);
-    for (trial.argument_count += trial.argument_count == 0; trial.argument_count <= MOST_ARGUMENTS;
-         trial.argument_count++) {
+    const int most = main_takes_arguments(supply->exam->unit) ? MOST_ARGUMENTS : 0;
+    for (trial.argument_count = trial.argument_count > 0 ? trial.argument_count : fewest;
+         trial.argument_count <= most; trial.argument_count++) {
         MainRun other;
-        const bool ran = supply_run(&trial, &other);
+        trial.first_method = 0;
+        bool ran = supply_run(&trial, &other);
+        /* The first method may be the CPU's, which launches nothing. */
+        const int position = supply_method_position(&trial, trial.argument_count);
+        if (ran && position != NONE && other.launches == 0) {
+            result_free(&other.exam.main);
+            trial.first_method = supply_next_method(&trial, position, -1) + 1;
+            ran = supply_run(&trial, &other);
+        }
         if (ran && (other.has_begun || wants_structure(supply, &other))) {
             *supply = trial;
             main_run_replace(run, &other);
@@ -56,7 +66,7 @@ static bool find_arguments(Supply *supply, MainRun *run) {
     return true;
 }
 
-static void withdraw(const Supply *supply, MainRun *run) {
+void supply_withdraw(const Supply *supply, MainRun *run) {
     result_free(&run->exam.main);
     run->exam = *supply->exam;
     run->exam.main = result_blank();
@@ -101,15 +111,14 @@ static bool try_other_numbers(Supply *supply, MainRun *run, bool *stands) {
  */
 static bool supply_structure(const Supply *supply, MainRun *run) {
     if (main_run_fails(run) && run->failure != FINDING_HOST_POINTER && run->failure != FINDING_DEVICE_POINTER)
-        withdraw(supply, run);
+        supply_withdraw(supply, run);
     Invocation invocation = supply_invocation(supply);
     const bool ran = main_run_on_sparse_texts(supply->exam, invocation, run, supply->error);
     words_free(&invocation.arguments);
     return ran;
 }
 
-/* Tries other numbers, to see whether the verdict of `run` is the program's own. */
-static bool confirm(Supply supply, MainRun *run) {
+bool supply_confirm(Supply supply, MainRun *run) {
     if (!run->has_begun || !run->exam.main_was_supplied)
         return true;
     const bool has_failed = main_run_fails(run);
@@ -118,14 +127,14 @@ static bool confirm(Supply supply, MainRun *run) {
         return false;
     if (main_run_fails(run)) {
         if (!stands)
-            withdraw(&supply, run);
+            supply_withdraw(&supply, run);
         return true;
     }
     bool is_confirmed;
     if (!supply_larger_sizes(supply, run, &is_confirmed))
         return false;
     if (has_failed && !is_confirmed && !main_run_fails(run))
-        withdraw(&supply, run);
+        supply_withdraw(&supply, run);
     return supply_as_logarithm(supply, run);
 }
 
@@ -134,7 +143,7 @@ static bool try_menu(Supply supply, MainRun *run) {
     supply.number = USUAL;
     for (supply.choice = 1; supply.choice <= MOST_CHOICES && !main_run_fails(run); supply.choice++) {
         MainRun other;
-        const bool ran = supply_run(&supply, &other) && confirm(supply, &other);
+        const bool ran = supply_run(&supply, &other) && supply_confirm(supply, &other);
         if (ran && other.has_begun && (!run->has_begun || other.exam.main.status != STATUS_OK))
             main_run_replace(run, &other);
         else
@@ -163,6 +172,19 @@ static bool try_odd_number(Supply *supply, MainRun *run) {
     return ran;
 }
 
+/* A program may read a file to its end, and insist that it holds as many values as its first line says. */
+static bool try_counted_files(Supply *supply, MainRun *run) {
+    const Unit *unit = supply->exam->unit;
+    if (run->has_begun || run->is_slow || !takes_numbers_for_files(supply) || !unit_reads_files(unit))
+        return true;
+    const bool reads_letters = span_find(host_function_named(unit, "main")->body, "fgetc getc");
+    Supply counted = {supply->exam, supply->module, supply->error,
+                      .form = reads_letters ? INPUT_COUNTED_LETTERS : INPUT_COUNTED_NUMBERS, .number = USUAL};
+    const bool ran = find_arguments(&counted, 0, run);
+    *supply = run->has_begun ? counted : *supply;
+    return ran;
+}
+
 bool main_run_supplied(const Examination *exam, const char *module, MainRun *run, Error *error) {
     Supply supply = {exam, module, error, .number = USUAL};
     if (!supply_run(&supply, run))
@@ -171,17 +193,18 @@ bool main_run_supplied(const Examination *exam, const char *module, MainRun *run
     if (supply.has_files && !run_instead(&supply, run))
         return false;
     if (!run->has_begun && !run->is_slow && !wants_structure(&supply, run) &&
-        main_takes_arguments(exam->unit) && !find_arguments(&supply, run))
+        !find_arguments(&supply, 1, run))
         return false;
     /* An argument may be a logarithm, or the number of a method, for which the first number is too large. */
     Supply small = supply;
     small.number = ODD;
-    if (!run->has_begun && !run->has_read_input && !run->is_slow && takes_numbers_for_files(&supply) &&
-        main_takes_arguments(exam->unit)) {
-        if (!find_arguments(&small, run))
+    if (!run->has_begun && !run->has_read_input && !run->is_slow && takes_numbers_for_files(&supply)) {
+        if (!find_arguments(&small, 1, run))
             return false;
         supply = run->has_begun ? small : supply;
     }
+    if (!try_counted_files(&supply, run))
+        return false;
     if (wants_structure(&supply, run))
         return supply_structure(&supply, run);
     /* An array such as `float a[10][10]` may have been too small for the first number. */
@@ -193,7 +216,16 @@ bool main_run_supplied(const Examination *exam, const char *module, MainRun *run
     if (!run->has_begun && run->has_read_input && !run->is_slow &&
         pb_forms_of(exam->sweep->workload)->needs_its_launch)
         return try_menu(supply, run);
-    return try_odd_number(&supply, run) && confirm(supply, run);
+    return try_odd_number(&supply, run) && supply_confirm_each_method(supply, run);
+}
+
+/* Whether the last argument may be a size. After `block_size = atoi(argv[1])`, a second one counts only if
+ * the program reads it. */
+static bool may_hold_size(const Supply *supply) {
+    const int last = supply->argument_count - 1;
+    return supply_role(supply, last) == ROLE_UNKNOWN &&
+           (last == 0 || supply_role(supply, last - 1) == ROLE_UNKNOWN ||
+            argument_is_read(supply->exam->unit, last));
 }
 
 /* Runs the program with the fewest arguments that change the length of an array. Returns false if the machine
@@ -203,6 +235,8 @@ static bool find_optional_arguments(Supply *supply, const MainRun *own, MainRun 
     const int most = supply->argument_count > 0 ? supply->argument_count : MOST_ENLARGED;
     for (supply->argument_count += supply->argument_count == 0; supply->argument_count <= most;
          supply->argument_count++) {
+        if (!may_hold_size(supply))
+            continue;
         const bool ran = supply_run(supply, other);
         if (ran && other->has_begun && memcmp(other->lengths, own->lengths, sizeof own->lengths) != 0)
             return true;
@@ -223,7 +257,7 @@ static bool try_optional_arguments(Supply supply, MainRun *run) {
         return false;
     if (supply.argument_count == 0)
         return true;
-    const bool ran = try_odd_number(&supply, &other) && confirm(supply, &other);
+    const bool ran = try_odd_number(&supply, &other) && supply_confirm(supply, &other);
     const bool is_right = other.exam.main.status == STATUS_OK;
     if (ran && (main_run_fails(&other) || (is_right && run->exam.main.status != STATUS_OK))) {
         main_run_replace(run, &other);
@@ -242,13 +276,13 @@ bool main_run_with_arguments(const Examination *exam, const char *module, MainRu
     Supply supply = {exam, module, error, .number = USUAL};
     if (!main_run_is_too_large(run))
         return !run->has_begun || main_run_fails(run) || !takes_numbers_for_files(&supply) ||
-               try_optional_arguments(supply, run);
+               (try_optional_arguments(supply, run) && supply_optional_methods(supply, run));
     take_options(&supply);
     supply.argument_count = supply.argument_count > 0 ? supply.argument_count : MOST_ENLARGED;
     MainRun other;
     const bool ran =
-        supply_run(&supply, &other) &&
-        (main_run_is_too_large(&other) || (try_odd_number(&supply, &other) && confirm(supply, &other)));
+        supply_run(&supply, &other) && (main_run_is_too_large(&other) ||
+                                        (try_odd_number(&supply, &other) && supply_confirm(supply, &other)));
     if (ran && !main_run_is_too_large(&other) && other.exam.main.status != STATUS_SKIPPED)
         main_run_replace(run, &other);
     else

@@ -87,16 +87,23 @@ static bool try_larger_size(Supply supply, bool is_vector, MainRun *run, Evidenc
     /* An argument may be the name of the file that holds the size. */
     const bool has_input = run->has_read_input || (is_vector && unit_reads_files(supply.exam->unit));
     const int count = supply.argument_count + (has_input ? MOST_ENLARGED : 0);
-    if (!main_run_has_side(run, supply.number, supply.number))
+    /* A program that reads to the end of its input has as many elements as that holds. */
+    Supply first = supply;
+    first.large = 0;
+    const bool reads_all = is_vector && has_input && main_run_has_length(run, supply_input_count(&first));
+    if (!reads_all && !main_run_has_side(run, supply.number, supply.number))
         return true;
     for (supply.enlarged = 0; supply.enlarged < count; supply.enlarged++) {
         if (supply.enlarged >= MOST_ENLARGED && supply.enlarged != supply.argument_count)
             continue;
+        if (supply_role(&supply, supply.enlarged) != ROLE_UNKNOWN)
+            continue;
         MainRun other;
         const bool ran = supply_run(&supply, &other);
         const bool is_size = ran && other.has_begun &&
-                             main_run_has_side(&other, supply.large, supply.number) &&
-                             !main_run_has_side(run, supply.large, supply.number);
+                             (reads_all ? main_run_has_length(&other, supply_input_count(&supply))
+                                        : main_run_has_side(&other, supply.large, supply.number) &&
+                                              !main_run_has_side(run, supply.large, supply.number));
         const bool is_noticed_refusal = other.failure == FINDING_LAUNCH && !other.has_overfull_blocks;
         if (is_size)
             note_if_right(&supply, &other, seen);

@@ -102,27 +102,58 @@ bool launches_have_one_block(const Unit *unit) {
     return true;
 }
 
-bool launch_divides_its_size(const Unit *unit, const Declaration *kernel) {
-    const WrittenLaunch launch = first_launch(unit, kernel);
+static Span grid_of(WrittenLaunch launch) {
     Span grid = launch.function ? argument_at(launch.configuration, 0) : (Span){0};
     /* A grid with a name is defined as in `blocks = ...;` or `dim3 grid(...);`. */
     for (const Token *token = grid.begin;
          launch.function && grid.end == grid.begin + 1 && --token > launch.function->body.begin;)
         if (is(token, grid.begin->text) && is_any(token + 1, "= ("))
             grid = (Span){token + 1, skip_until(token + 1, ", ;")};
-    return span_find(grid, "/") != NULL;
+    return grid;
+}
+
+bool launch_divides_its_size(const Unit *unit, const Declaration *kernel) {
+    return span_find(grid_of(first_launch(unit, kernel)), "/") != NULL;
+}
+
+/* Two expansions of one macro are the same name. */
+static bool is_same_name(const Token *a, const Token *b) {
+    return a->macro ? text_equal(a->macro, b->macro) : a->kind == TOKEN_WORD && is(b, a->text);
+}
+
+bool launch_rounds_up_an_argument(const Unit *unit, const Declaration *kernel) {
+    const WrittenLaunch launch = first_launch(unit, kernel);
+    const Span grid = grid_of(launch);
+    const Token *slash = span_find(grid, "/");
+    if (!slash || !span_find(grid, "+ ceil ceilf"))
+        return false;
+    const Token *size = grid.begin;
+    while (size < slash && !size->macro &&
+           (size->kind != TOKEN_WORD ||
+            is_any(size, "ceil ceilf std float double int unsigned static_cast dim3")))
+        size++;
+    for (int position = 0; !span_is_empty(argument_at(launch.arguments, position)); position++)
+        if (is_same_name(size, argument_at(launch.arguments, position).begin))
+            return true;
+    return false;
+}
+
+static bool is_passed(WrittenLaunch launch, const Token *name) {
+    for (int position = 0;; position++) {
+        const Span passed = argument_at(launch.arguments, position);
+        if (span_is_empty(passed) || (passed.end == passed.begin + 1 && is(passed.begin, name->text)))
+            return !span_is_empty(passed);
+    }
 }
 
 bool launch_passes_its_block(const Unit *unit, const Declaration *kernel) {
     const WrittenLaunch launch = first_launch(unit, kernel);
     const Token *block = launch.function ? skip_until(launch.configuration, ",") + 1 : NULL;
-    if (!block || block >= launch.arguments || !is_any(block + 1, ", >"))
+    if (!block || block >= launch.arguments)
         return false;
-    for (int position = 0;; position++) {
-        const Span passed = argument_at(launch.arguments, position);
-        if (span_is_empty(passed) || (passed.end == passed.begin + 1 && is(passed.begin, block->text)))
-            return !span_is_empty(passed);
-    }
+    while (is(block + 1, "+") && is_passed(launch, block))
+        block += 2;
+    return is_any(block + 1, ", >") && is_passed(launch, block);
 }
 
 static const char *arguments_text(const Unit *unit, WrittenLaunch launch) {

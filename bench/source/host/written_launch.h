@@ -19,7 +19,11 @@ bool launches_have_one_block(const Unit *unit);
 /* Whether its grid is a quotient, as in `<<<(n + 255) / 256, 256>>>`, and so grows with the size. */
 bool launch_divides_its_size(const Unit *unit, const Declaration *kernel);
 
-/* Whether it passes its block as an argument too, as in `scan<<<1, n>>>(in, out, n)`. */
+/* Whether that quotient is rounded up, and is of a size that the kernel is passed too. */
+bool launch_rounds_up_an_argument(const Unit *unit, const Declaration *kernel);
+
+/* Whether it passes its block as an argument too, as in `scan<<<1, n>>>(in, out, n)` or `merge<<<1, m +
+ * n>>>(a, m, b, n, c)`. */
 bool launch_passes_its_block(const Unit *unit, const Declaration *kernel);
 
 /* Whether two kernels are given the same arguments, as two versions of one kernel are. */

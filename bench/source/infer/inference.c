@@ -176,9 +176,6 @@ static bool bind_all_stated(Inference *inferred) {
 }
 
 static bool infer_with_guess(Inference *inferred, int guess) {
-    if (inferred->unit->assumed_define)
-        remark(inferred, "It lies under #ifdef %s, which was taken as defined.",
-               inferred->unit->assumed_define);
     if (!find_template_arguments(inferred, guess))
         return false;
     inferred->trace = trace_kernel(inferred->unit, inferred->kernel, inferred->template_arguments,

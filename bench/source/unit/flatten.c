@@ -20,7 +20,8 @@ typedef struct Flattener {
     FlatSource *flat;
     Text text;
     int includes;
-    const char *last_ifdef; /* the macro of the latest #ifdef, or NULL once its branch ends */
+    const char **guards; /* for each open condition, the macro that its branch needs defined, or NULL */
+    size_t guard_count;
     Error *error;
 } Flattener;
 
@@ -159,11 +160,18 @@ static bool add_include(Flattener *flattener, const OpenFile *from, Span operand
     return !rest || add_file(flattener, (OpenFile){rest, from});
 }
 
+static const char *innermost_guard(const Flattener *flattener) {
+    return flattener->guard_count > 0 ? flattener->guards[flattener->guard_count - 1] : NULL;
+}
+
 /* `operand` is what follows "#define". */
 static void add_define(Flattener *flattener, Span operand) {
     const Token *name = operand.begin;
     const Define *given = reading_define(flattener->reading, name->text);
     const Span body = {name + 1, operand.end};
+    if (innermost_guard(flattener))
+        *PUSH(flattener->arena, flattener->flat->guarded, flattener->flat->guarded_count) =
+            (GuardedMacro){name->text, innermost_guard(flattener)};
     const bool takes_arguments = !span_is_empty(body) && is(body.begin, "(") && !body.begin->spaced;
     if (!given && (takes_arguments || span_is_empty(body) || span_find(body, "; { } # ##"))) {
         add_span(flattener, "#define ", operand, "");
@@ -182,7 +190,12 @@ static void add_condition(Flattener *flattener, Span line) {
     for (const Token *token = operand; token < line.end; token++)
         *PUSH(flattener->arena, flat->tested, flat->tested_count) = token->text;
     const Token *tested = is(operand, "defined") ? after(operand) : is(word, "ifdef") ? operand : NULL;
-    flattener->last_ifdef = !tested ? NULL : is(tested, "(") ? after(tested)->text : tested->text;
+    flattener->guard_count -= is_any(word, "elif else endif") && flattener->guard_count > 0;
+    if (!is(word, "endif"))
+        *PUSH(flattener->arena, flattener->guards, flattener->guard_count) = !tested ? NULL
+                                                                             : is(tested, "(")
+                                                                                 ? after(tested)->text
+                                                                                 : tested->text;
     if (is(word, "if")) {
         text_add(&flattener->text, "%s", marks_off);
         text_add_line_mark(&flattener->text, word);
@@ -220,7 +233,7 @@ static void add_code(Flattener *flattener, Span code) {
         for (const char *c = token->text; *c; c++)
             line += *c == '\n';
         if (is(token, "__global__") && !flattener->flat->guards_kernel)
-            flattener->flat->guards_kernel = flattener->last_ifdef;
+            flattener->flat->guards_kernel = innermost_guard(flattener);
     }
     text_add(&flattener->text, "\n");
 }

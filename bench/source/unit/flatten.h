@@ -16,12 +16,19 @@
 /* Expansions are marked only if this macro is defined. */
 #define MARK_NAMES "__pb_mark_names"
 
+/* A macro that is defined under `#ifdef guard`. */
+typedef struct GuardedMacro {
+    const char *name, *guard;
+} GuardedMacro;
+
 typedef struct FlatSource {
     const char *text;
     bool has_named_constants, has_stand_ins;
     const char **tested; /* the tokens of every #if and #ifdef condition */
     size_t tested_count;
     const char *guards_kernel; /* the macro of an #ifdef around a kernel, or NULL */
+    GuardedMacro *guarded;
+    size_t guarded_count;
 } FlatSource;
 
 /* Whether the header is one of C's, C++'s or CUDA's. */

@@ -1,11 +1,14 @@
-/* Finds brackets that do not match, which no missing header could explain. */
+/* Finds brackets that do not match and stray backslashes, which no missing header could explain. */
 #include "bench/source/unit/unit.h"
 
-const char *unit_bracket_mistake(const Unit *unit) {
+const char *unit_punctuation_mistake(const Unit *unit) {
     static const char opening[] = "([{", closing[] = ")]}";
     const Token **open = arena_alloc(unit->arena, (unit->tokens.count + 1) * sizeof *open);
     size_t depth = 0;
     for (const Token *token = unit->tokens.items; token->kind != TOKEN_END; token++) {
+        if (token->text[0] == '\\')
+            return arena_format(unit->arena, "%s:%d: error: a stray '\\' stands in the code", token->file,
+                                token->line);
         if (is_any(token, "( [ {"))
             open[depth++] = token;
         if (!is_any(token, ") ] }"))

@@ -67,6 +67,31 @@ static const char *define_line(Arena *arena, Define define, const char *prelude)
                         define.name, span_text(arena, tokens_span(value)));
 }
 
+/* Whether the code uses a name in capitals that it neither declares nor has as a macro. */
+static bool lacks_constant(Span code, const char *name) {
+    bool is_used = false;
+    for (const Token *token = code.begin; token < code.end; token++) {
+        if (!is(token, name))
+            continue;
+        if (is_any(token + 1, "= (") || token == code.begin ||
+            (token[-1].kind == TOKEN_WORD && !is_any(token - 1, "return case")))
+            return false;
+        is_used = true;
+    }
+    return is_used && name[strspn(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789")] == '\0';
+}
+
+/* Returns the macro that the file's build must define, as with `-DGPU`, or NULL. Without it an #ifdef hides
+ * every kernel, or a constant that the code uses. Other systems' macros, such as _WIN32, are never meant. */
+static const char *needed_define(const FlatSource *flat, Span code) {
+    if (flat->guards_kernel && !span_find(code, "__global__"))
+        return flat->guards_kernel;
+    for (const GuardedMacro *it = flat->guarded; it < flat->guarded + flat->guarded_count; it++)
+        if (it->guard[0] != '_' && !strstr(it->guard, "WIN") && lacks_constant(code, it->name))
+            return it->guard;
+    return NULL;
+}
+
 bool unit_read(Arena *arena, Reading reading, Unit *unit, Error *error) {
     *unit = (Unit){.arena = arena, .reading = reading};
     FlatSource flat;
@@ -90,9 +115,9 @@ bool unit_read(Arena *arena, Reading reading, Unit *unit, Error *error) {
             !span_find(code, define->name))
             unused = unused ? arena_format(arena, "%s, %s", unused, define->name) : define->name;
     }
-    if (is_read && flat.guards_kernel && !unit_define(unit, flat.guards_kernel) &&
-        !span_find(code, "__global__")) {
-        assumed = flat.guards_kernel;
+    const char *needed = is_read ? needed_define(&flat, code) : NULL;
+    if (needed && !unit_define(unit, needed)) {
+        assumed = needed;
         prelude = define_line(arena, (Define){assumed, "1"}, prelude);
     }
     flat.has_named_constants |= prelude != built_in;

@@ -85,7 +85,7 @@ typedef struct Unit {
     const char **macro_names; /* every macro that the file defined */
     size_t macro_name_count;
     const char *definitions;    /* its #define and #undef lines */
-    const char *assumed_define; /* a macro that we defined, since an #ifdef hid every kernel; or NULL */
+    const char *assumed_define; /* a macro that we defined, as the file cannot do without it; or NULL */
     const char *unused_defines; /* the list of each --define that the file never names, or NULL */
 } Unit;
 
@@ -98,8 +98,8 @@ bool unit_is_self_contained(const Unit *unit);
 bool unit_never_uses_library(const Unit *unit, const char *header);
 /* Whether the file includes such a header, or one that is neither its own, nor C's, C++'s or CUDA's. */
 bool unit_lacks_headers(const Unit *unit);
-/* Returns a compiler's message for the first bracket that has no match, or NULL. */
-const char *unit_bracket_mistake(const Unit *unit);
+/* Returns a compiler's message for the first unmatched bracket or stray backslash, or NULL. */
+const char *unit_punctuation_mistake(const Unit *unit);
 /* The functions, `extern` variables and classes that are used, and that lack a definition or a method's. */
 Declarations unit_undefined(const Unit *unit, Joins joins);
 /* The definition that has the name of this declaration and as many parameters, or NULL. */
