@@ -134,6 +134,12 @@ Sweep sweep_for_entry(const Sweep *sweep, const Binding *binding, int64_t longes
             size->value[0] *= size->value[1];
         if (longest > 0 && size->value[0] > longest)
             size->value[0] = longest;
+        /* A long filter under a valid border may not fit the usual size. */
+        PbProblem problem = binding->problem;
+        memcpy(problem.size, size->value, sizeof size->value);
+        if (workload->admit)
+            workload->admit(workload, &problem);
+        memcpy(size->value, problem.size, sizeof size->value);
         pb_apply_size_rules(binding->rules, workload->size_count, size->value);
     }
     return copy;

@@ -62,3 +62,8 @@ has marks/results.json 'stopped after it printed' && has class/notes.txt mine
 
 # The default sizes follow a parameter that asks for one row.
 check 0 "$SOURCE_ROOT/tests/source/host/convolution/tensara_1d.cu" --as convolution --param dims=1
+
+# The usual size grows to hold a long filter under a valid border.
+expect 0 check "$SOURCE_ROOT/tests/source/host/convolution/padded_by_the_host.cu" --as convolution --device "$DEVICE" \
+    --param dims=1 --param radius=150
+has out "301x1/radius=150"

@@ -125,7 +125,7 @@ bool launch_rounds_up_an_argument(const Unit *unit, const Declaration *kernel) {
     const WrittenLaunch launch = first_launch(unit, kernel);
     const Span grid = grid_of(launch);
     const Token *slash = span_find(grid, "/");
-    if (!slash || !span_find(grid, "+ ceil ceilf"))
+    if (!launch.function || !slash || !span_find(grid, "+ ceil ceilf"))
         return false;
     const Token *size = grid.begin;
     while (size < slash && !size->macro &&
