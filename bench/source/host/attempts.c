@@ -24,6 +24,22 @@ static Attempt attempt_of(const Entry *entry, size_t index, const ProblemChoice 
     return attempt;
 }
 
+/* Whether a problem leaves the sizes as free as the binding takes them. A 2-D kernel that is wrong may well
+ * be right as a 1-D convolution, whose height is always 1. */
+static bool keeps_sizes_free(const PbWorkload *workload, const Binding *binding, PbProblem problem) {
+    if (!workload->admit || !binding->signature)
+        return true;
+    PbProblem plain = binding->problem;
+    for (int i = 0; i < workload->size_count; i++)
+        plain.size[i] = problem.size[i] = LONG_SECTION;
+    workload->admit(workload, &plain);
+    workload->admit(workload, &problem);
+    bool keeps = true;
+    for (int i = 0; i < workload->size_count; i++)
+        keeps &= problem.size[i] > 1 || plain.size[i] == 1;
+    return keeps;
+}
+
 /* Pairs each binding with each problem, the likelier of both first. */
 static Attempt *attempts_of(const Examination *exam, const Entry *entry, size_t *count) {
     Arena *arena = exam->unit->arena;
@@ -53,7 +69,7 @@ static Attempt *attempts_of(const Examination *exam, const Entry *entry, size_t 
             for (int i = 0; i < exam->sweep->workload->param_count && !choice->description; i++)
                 is_needless |= binding_passes(entry, &entry->bindings[b], i) &&
                                choice->problem.param[i].number != entry->bindings[b].problem.param[i].number;
-            if (!is_needless)
+            if (!is_needless && keeps_sizes_free(exam->sweep->workload, &entry->bindings[b], choice->problem))
                 *PUSH(arena, attempts, *count) = attempt_of(entry, b, choice);
         }
     return attempts;

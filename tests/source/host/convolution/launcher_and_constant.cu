@@ -1,5 +1,5 @@
 // says: Entry: convolve
-// mistake: s|(n + 31) / 32|(n + 63) / 64|
+// mistake: s|(n + 31) / 32|(n + 63) / 64| => height=1
 // mistake: s|return 5;|return taps;| => It does not compile
 __constant__ float F[5];
 __global__ void conv1d(const float *in, float *out, int n) {

@@ -1,5 +1,5 @@
 // says: stride=1, out_w=the output's width, out_h=the output's height
-// mistake: s/out\[y \* out_w/out[y * out_h/ => wrong|past the end
+// mistake: s/out\[y \* out_w/out[y * out_h/ => a race|elements are|past the end
 __global__ void convolve(const float *in, const float *filter, float *out, int width, int height, int k, int stride, int out_w, int out_h) {
     const int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
     if (x >= out_w || y >= out_h) return;
