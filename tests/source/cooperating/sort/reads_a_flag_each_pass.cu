@@ -1,5 +1,5 @@
 // says: right at its own size, n=300
-// mistake: s/p + 1 < n/p + 2 < n/ => order|wrong
+// mistake: s/p + 1 < n/p + 2 < n/ => order|are wrong|is wrong
 __global__ void exchange(int *keys, int n, int phase, int *moved) {
     const int p = 2 * threadIdx.x + phase;
     if (p + 1 < n && keys[p] > keys[p + 1]) {

@@ -1,5 +1,5 @@
 // says: a Matrix Market file
-// mistake: s/<<<nnz \/ 64 + 1/<<<rows \/ 64 + 1/ => wrong
+// mistake: s/<<<nnz \/ 64 + 1/<<<rows \/ 64 + 1/ => are wrong|is wrong
 // mistake: s/<<<nnz \/ 64 + 1, 64/<<<1, 8/ => 8 threads for
 #include <stdio.h>
 __global__ void multiply(const int *row, const int *col, const float *val, const float *x, float *y, int nnz) {

@@ -1,6 +1,6 @@
 // says: right at its own size, n=100
 // says: only returns an error
-// mistake: s/i < 100/i < 99/ => wrong
+// mistake: s/i < 100/i < 99/ => are wrong|is wrong
 #include <curand.h>
 __device__ float total;
 __global__ void sum_up(const float *in, float *sum) {

@@ -1,5 +1,5 @@
 // says: stand-ins
-// mistake: s/<<<blocks, 64>>>/<<<1, 64>>>/ => wrong|never written
+// mistake: s/<<<blocks, 64>>>/<<<1, 64>>>/ => are wrong|is wrong|never written
 // mistake: s/<<<blocks, 64>>>/<<<blockCount, 64>>>/ => It does not compile
 // mistake: $s/$/ ~/ => It does not compile
 #include <helper_cuda.h>

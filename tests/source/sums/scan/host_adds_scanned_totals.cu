@@ -1,5 +1,5 @@
 // says: which its host code is left to join
-// mistake: s/j <= i; j++) sum += in/j < i - 1; j++) sum += in/ => wrong
+// mistake: s/j <= i; j++) sum += in/j < i - 1; j++) sum += in/ => are wrong|is wrong
 __global__ void scan_sections(const int *in, int *out, int *totals) {
     int i = blockIdx.x * 4 + threadIdx.x, sum = 0;
     for (int j = blockIdx.x * 4; j <= i; j++) sum += in[j];
