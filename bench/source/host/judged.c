@@ -58,7 +58,9 @@ static Judged judge_output(const MainTrial *trial, const Computation *computatio
     for (; i < matches.count && i < (follows_host ? MOST_FOLLOWED : MOST_TRIED) && now_seconds() < deadline;
          i++) {
         const Match *match = &matches.items[i];
-        if (match->host_adds && !host_may_add(exam->unit))
+        /* A benchmark may leave its partial sums on the device, and never add them up. */
+        if (match->host_adds && !host_may_add(exam->unit) &&
+            (computation->downloaded_bytes > 0 || trial->recording->arrays[computation->output].is_managed))
             continue;
         Result result = result_blank();
         const ValuesVerdict verdict = values_judge(&values, match, &result);

@@ -1,5 +1,5 @@
 /* Lets the nvcc of CUDA 13 build a copy of code that was written for an earlier toolkit. Such code is not
- * wrong, and the CPU device has these names anyway. */
+ * wrong, and the CPU device has most of these names anyway. */
 #include "bench/source/module/copy.h"
 
 #define AT_DEVICE "cudaMemLocation{device < 0 ? cudaMemLocationTypeHost : cudaMemLocationTypeDevice, device}"
@@ -8,6 +8,7 @@
 static const struct {
     const char *name, *stand_in;
     bool is_member;
+    bool is_for_old_gpus; /* no toolkit has it for Volta or later, and neither has the CPU device */
     const char *new_form; /* a name that shows that the file uses the function as CUDA 13 has it, or NULL */
 } removed[] = {
     {"clockRate", "#define clockRate pciBusID", .is_member = true},
@@ -17,6 +18,14 @@ static const struct {
     {"kernelExecTimeoutEnabled", "#define kernelExecTimeoutEnabled tccDriver", .is_member = true},
     {"cudaThreadSynchronize", "#define cudaThreadSynchronize cudaDeviceSynchronize", .is_member = false},
     {"cudaThreadExit", "#define cudaThreadExit cudaDeviceReset", .is_member = false},
+    {"__shfl", "#define __shfl(...) __shfl_sync(__activemask(), __VA_ARGS__)", .is_for_old_gpus = true},
+    {"__shfl_down", "#define __shfl_down(...) __shfl_down_sync(__activemask(), __VA_ARGS__)",
+     .is_for_old_gpus = true},
+    {"__shfl_up", "#define __shfl_up(...) __shfl_up_sync(__activemask(), __VA_ARGS__)",
+     .is_for_old_gpus = true},
+    {"__shfl_xor", "#define __shfl_xor(...) __shfl_xor_sync(__activemask(), __VA_ARGS__)",
+     .is_for_old_gpus = true},
+    {"__ballot", "#define __ballot(...) __ballot_sync(__activemask(), __VA_ARGS__)", .is_for_old_gpus = true},
     {"cudaMemPrefetchAsync",
      "static inline cudaError_t cudaMemPrefetchAsync(const void *at, size_t bytes, int device, cudaStream_t stream = 0) "
      "{ return cudaMemPrefetchAsync(at, bytes, " AT_DEVICE ", 0, stream); }",
@@ -29,7 +38,8 @@ static const struct {
 
 static const Token *first_use(const Unit *unit, int index) {
     const Span all = tokens_span(unit->tokens);
-    if (removed[index].new_form && span_find(all, removed[index].new_form))
+    if ((removed[index].new_form && span_find(all, removed[index].new_form)) ||
+        (!removed[index].is_member && unit_declares(unit, removed[index].name)))
         return NULL;
     for (const Token *token = all.begin; token < all.end; token++)
         if (is(token, removed[index].name) &&
@@ -42,7 +52,8 @@ static const Token *first_use(const Unit *unit, int index) {
 void text_add_removed_names(Text *text, const Copy *copy) {
     for (int i = 0; i < PB_COUNT(removed); i++)
         if (copy_find(copy, removed[i].name) && first_use(copy->unit, i))
-            text_add(text, "#if __CUDACC_VER_MAJOR__ >= 13\n%s\n#endif\n", removed[i].stand_in);
+            text_add(text, "#if %s\n%s\n#endif\n",
+                     removed[i].is_for_old_gpus ? "1" : "__CUDACC_VER_MAJOR__ >= 13", removed[i].stand_in);
 }
 
 const Token *unit_find_removed(const Unit *unit) {
