@@ -147,6 +147,8 @@ static const char *doubt_about_failure(const Examination *exam, const Entry *ent
     for (size_t i = 0; i < entry->parameter_count; i++)
         if (binding->arguments[i].holds_answer && !entry->is_indirect[i] && !entry->kernel)
             return "it has no output, and may not mean to leave its answer in its input";
+    if (!entry->is_named && !entry->kernel && !takes_pointers(entry->function))
+        return "its caller may have to prepare its structs in some way";
     if (!entry->is_named && fills_its_input(entry, binding))
         return "it fills its input itself";
     return binding->guesses_settings ? "its block or another setting was a guess; --bind NAME=VALUE states it"

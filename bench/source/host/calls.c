@@ -157,6 +157,19 @@ Span parameter_at(const Declaration *function, int position) {
     return argument_at(function->parameters.begin, position);
 }
 
+bool takes_pointers(const Declaration *function) {
+    return span_find(function->parameters, "* [ & vector") != NULL;
+}
+
+bool takes_struct_of_pointers(const Unit *unit, const Declaration *function) {
+    const Declarations *all = &unit->declarations;
+    for (const Declaration *it = all->items; it < all->items + all->count; it++)
+        for (size_t i = 0; it->kind == DECLARES_TYPE && i < it->name_count; i++)
+            if (span_find(function->parameters, it->names[i]->text) && span_find(it->body, "*"))
+                return true;
+    return false;
+}
+
 static const Token *past_qualifiers(const Token *token) {
     while (is_any(token, "const __restrict__"))
         token++;

@@ -38,6 +38,11 @@ const char *parameter_name_at(const Declaration *function, int position);
 /* The declaration of one parameter, such as `const CSRGraph &graph`. */
 Span parameter_at(const Declaration *function, int position);
 
+/* Whether a parameter is written as a pointer, an array, a reference or a vector. */
+bool takes_pointers(const Declaration *function);
+/* Whether a parameter's type is a struct of the file's that has a pointer, as in `sort(Vector keys)`. */
+bool takes_struct_of_pointers(const Unit *unit, const Declaration *function);
+
 /* Whether two functions' parameter lists are written alike, but for `const` and `__restrict__`. */
 bool have_same_parameters(const Declaration *a, const Declaration *b);
 

@@ -59,7 +59,8 @@ static bool is_candidate(const Examination *exam, const Declaration *it) {
         return false;
     if (asked || word_in(it->names[0]->text, site_functions))
         return asked ? declaration_names(it, asked) : request_tests_entries(exam->request);
-    return request_tests_main(exam->request) && span_find(it->parameters, "* [ & vector") &&
+    return request_tests_main(exam->request) &&
+           (takes_pointers(it) || takes_struct_of_pointers(exam->unit, it)) &&
            kernels_reached(exam->unit, it) > 0 &&
            !needs_its_caller(exam->unit, it, pb_forms_of(exam->sweep->workload)->has_filter);
 }
