@@ -4,7 +4,7 @@
 #include "bench/source/infer/steps.h"
 
 /* Returns the variable of `main` that is assigned the argument, or NULL. */
-static const char *variable_of(const Unit *unit, int position) {
+static const Token *variable_of(const Unit *unit, int position) {
     const Declaration *main = host_function_named(unit, "main");
     const char *vector = parameter_name_at(main, 1), *index = arena_format(unit->arena, "%d", position + 1);
     for (const Token *token = main->body.begin + 1; *vector && token < main->body.end; token++) {
@@ -12,16 +12,18 @@ static const char *variable_of(const Unit *unit, int position) {
             continue;
         const Token *use = span_find((Span){token, skip_until(token, ", ;")}, vector);
         if (use && is(use + 1, "[") && is(use + 2, index))
-            return token[-1].text;
+            return token - 1;
     }
     return NULL;
 }
 
 ArgumentRole argument_role(const Unit *unit, const PbForms *forms, int position) {
-    const char *name = variable_of(unit, position);
+    const Token *variable = variable_of(unit, position);
+    const char *name = variable ? variable->text : NULL;
     if (!name || name_has(name, "file filename path name blocks grid"))
         return ROLE_UNKNOWN;
-    if (name_has(name, "density sparsity prob probability fraction"))
+    if (name_has(name, "density sparsity prob probability fraction") &&
+        span_find((Span){variable, skip_until(variable, ", ;")}, "atof stof stod strtof strtod"))
         return ROLE_SHARE;
     if (name_has(name, "method algorithm algo version variant strategy choice option mode") ||
         (name_has(name, "kernel") && (!forms->has_filter || name_has(name, "id num type"))))
@@ -43,10 +45,11 @@ bool argument_is_read(const Unit *unit, int position) {
 }
 
 bool argument_is_tested_for(const Unit *unit, int position, int value) {
-    const char *name = variable_of(unit, position), *number = arena_format(unit->arena, "%d", value);
+    const Token *variable = variable_of(unit, position);
+    const char *number = arena_format(unit->arena, "%d", value);
     const Span all = tokens_span(unit->tokens);
-    for (const Token *token = all.begin; name && token + 3 < all.end; token++) {
-        if (!is(token, name))
+    for (const Token *token = all.begin; variable && token + 3 < all.end; token++) {
+        if (!is(token, variable->text))
             continue;
         if (is(token + 1, "==") && is(token + 2, number))
             return true;

@@ -143,9 +143,11 @@ static const char *doubt_about_failure(const Examination *exam, const Entry *ent
     for (size_t i = 0; i < entry->parameter_count; i++)
         if (binding->arguments[i].holds_lengths)
             return "only its name says that one array holds the lengths of the lists";
-    /* `void benchmark(float *values, int n)` may only print its sum. */
+    /* `void benchmark(float *values, int n)` may only print its sum, and a kernel with no barrier may be one
+     * level of a tree. */
     for (size_t i = 0; i < entry->parameter_count; i++)
-        if (binding->arguments[i].holds_answer && !entry->is_indirect[i] && !entry->kernel)
+        if (binding->arguments[i].holds_answer && !entry->is_indirect[i] &&
+            !(entry->kernel && entry->kernel->trace.cooperates))
             return "it has no output, and may not mean to leave its answer in its input";
     if (!entry->is_named && !entry->kernel && !takes_pointers(entry->function))
         return "its caller may have to prepare its structs in some way";

@@ -273,7 +273,7 @@ static void add_launches_of(Entry *entry, Binding binding, PbDim3 block, bool ha
     /* A kernel for one block, or for the fixed grid of a right `main`, is often given a length that it never
      * reads. Any other has forgotten its bounds test. */
     const bool has_fixed_grid = !has_blocks || (entry->observed.blocks > 0 && entry->observed.block.x > 0 &&
-                                                !launch_divides_its_size(entry->unit, entry->function));
+                                                launch_has_fixed_grid(entry->unit, entry->function));
     for (size_t i = 0; i < entry->parameter_count; i++)
         is_told_size |= is_size(entry, binding.arguments[i].formula) &&
                         (!has_fixed_grid || span_find(entry->function->body, entry->parameters[i].member));

@@ -23,13 +23,17 @@ static WrittenLaunch first_launch(const Unit *unit, const Declaration *kernel) {
     const Declarations *all = &unit->declarations;
     for (const Declaration *it = all->items; it < all->items + all->count; it++)
         for (const Token *token = it->body.begin; is_host_function(it) && token < it->body.end; token++) {
-            if (!is(token, kernel->names[0]->text) || !is(token + 1, "<<") || means_another(unit, it, kernel))
+            if (!is(token, kernel->names[0]->text))
                 continue;
-            const Token *open = token;
+            /* A template's arguments come first, as in `sum<256><<<grid, 256>>>`. */
+            const Token *chevrons = is(token + 1, "<") ? skip_angles(token + 1) : token + 1;
+            if (!chevrons || !is(chevrons, "<<") || means_another(unit, it, kernel))
+                continue;
+            const Token *open = chevrons;
             while (open < it->body.end && !(is(open, "(") && is(open - 1, ">") && is(open - 2, ">")))
                 open++;
             if (open < it->body.end)
-                return (WrittenLaunch){it, token + 3, open + 1};
+                return (WrittenLaunch){it, chevrons + 2, open + 1};
         }
     return (WrittenLaunch){0};
 }
@@ -102,14 +106,34 @@ bool launches_have_one_block(const Unit *unit) {
     return true;
 }
 
+/* Returns what a name was last given before this use, as in `blocks = ...;` or `dim3 grid(...);`, or an empty
+ * span. */
+static Span definition_of(const Declaration *function, const Token *name) {
+    for (const Token *token = name - 1; token > function->body.begin; token--)
+        if (is(token, name->text) && is_any(token + 1, "= ("))
+            return (Span){token + 1, skip_until(token + 1, ", ;")};
+    return (Span){0};
+}
+
 static Span grid_of(WrittenLaunch launch) {
-    Span grid = launch.function ? argument_at(launch.configuration, 0) : (Span){0};
-    /* A grid with a name is defined as in `blocks = ...;` or `dim3 grid(...);`. */
-    for (const Token *token = grid.begin;
-         launch.function && grid.end == grid.begin + 1 && --token > launch.function->body.begin;)
-        if (is(token, grid.begin->text) && is_any(token + 1, "= ("))
-            grid = (Span){token + 1, skip_until(token + 1, ", ;")};
-    return grid;
+    const Span grid = launch.function ? argument_at(launch.configuration, 0) : (Span){0};
+    const Span defined = launch.function && grid.end == grid.begin + 1
+                             ? definition_of(launch.function, grid.begin)
+                             : (Span){0};
+    return span_is_empty(defined) ? grid : defined;
+}
+
+static bool is_plain_number(const Declaration *function, Span span) {
+    bool is_plain = !span_is_empty(span);
+    for (const Token *token = span.begin; is_plain && token < span.end; token++)
+        is_plain = token->kind == TOKEN_NUMBER || is_any(token, "= ( ) , * dim3") ||
+                   (token->kind == TOKEN_WORD && is_plain_number(function, definition_of(function, token)));
+    return is_plain;
+}
+
+bool launch_has_fixed_grid(const Unit *unit, const Declaration *kernel) {
+    const WrittenLaunch launch = first_launch(unit, kernel);
+    return launch.function && is_plain_number(launch.function, grid_of(launch));
 }
 
 bool launch_divides_its_size(const Unit *unit, const Declaration *kernel) {

@@ -16,6 +16,9 @@ bool launch_has_one_block(const Unit *unit, const Declaration *kernel);
 /* Whether every launch of the file is written so, for any kernel. */
 bool launches_have_one_block(const Unit *unit);
 
+/* Whether its grid is written as plain numbers, directly or through variables. */
+bool launch_has_fixed_grid(const Unit *unit, const Declaration *kernel);
+
 /* Whether its grid is a quotient, as in `<<<(n + 255) / 256, 256>>>`, and so grows with the size. */
 bool launch_divides_its_size(const Unit *unit, const Declaration *kernel);
 

@@ -1,7 +1,8 @@
 // says: a multiple of 64 only
-// mistake: s|<<<8, 64>>>|<<<(512 + 63) / 64, 64>>>| => past the end
+// mistake: s|blocks = 8|blocks = (512 + 63) / 64| => past the end
+template <int BLOCK>
 __global__ void sum_blocks(const float *in, float *sum, int n) {
-    atomicAdd(sum, in[blockIdx.x * blockDim.x + threadIdx.x]);
+    atomicAdd(sum, in[blockIdx.x * BLOCK + threadIdx.x]);
 }
 
 int main() {
@@ -10,6 +11,8 @@ int main() {
     cudaMalloc(&in, sizeof values), cudaMalloc(&sum, sizeof total);
     cudaMemcpy(in, values, sizeof values, cudaMemcpyHostToDevice);
     cudaMemset(sum, 0, sizeof total);
-    sum_blocks<<<8, 64>>>(in, sum, 512);
+    const int blocks = 8;
+    const dim3 grid(blocks, 1);
+    sum_blocks<64><<<grid, 64>>>(in, sum, 512);
     cudaMemcpy(&total, sum, sizeof total, cudaMemcpyDeviceToHost);
 }
