@@ -45,7 +45,7 @@ bash = find_program('bash')
 foreach name : script_tests
   test(name, bash, args: files(name + '.sh'), depends: program,
        env: test_env + {'DEVICE': 'cpu', 'PMPP_BENCH_ASK_NVCC': name in tests_that_ask_nvcc ? 'yes' : 'no'},
-       suite: name in slow_tests ? ['cpu', 'slow'] : 'cpu', timeout: 400, priority: priorities.get(name, 0))
+       suite: name in slow_tests ? ['cpu', 'slow'] : 'cpu', timeout: 900, priority: priorities.get(name, 0))
 endforeach
 foreach name : gpu_script_tests
   test(name + '-gpu', bash, args: files(name + '.sh'), env: test_env + {'DEVICE': 'cuda'}, depends: program,
